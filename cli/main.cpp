@@ -1,0 +1,67 @@
+#include <algorithm>
+#include <csignal>
+#include <map>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "rewriter/base/budget.hpp"
+#include "rewriter/base/deep_stack.hpp"
+
+namespace tiezip::cli {
+namespace {
+
+Exit dispatch(int argc, char** argv) {
+  CLI::App app("A theorem-checked workbench for powerlists.", "tiezip");
+  app.set_version_flag("--version", "tiezip " TIEZIP_VERSION);
+  app.require_subcommand(0, 1);
+  std::ranges::sort(Command::all(), {}, &Command::rank);
+  std::map<const CLI::App*, Command::Action> actions;
+  for (const Command* command : Command::all()) {
+    CLI::App* subcommand = app.add_subcommand(command->name, command->summary);
+    actions[subcommand] = command->declare(*subcommand);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::Done;
+  } catch (const CLI::ParseError& error) {
+    const std::string name =
+        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    throw Error(error.what(), "see `tiezip " + name + "--help`");
+  }
+  if (app.get_subcommands().empty()) throw Error("no command is given", "see `tiezip --help`");
+  Exit exit = Exit::Done;
+  on_deep_stack([&] { exit = actions.at(app.get_subcommands().front())(); });
+  return exit;
+}
+
+Exit run(int argc, char** argv) {
+  try {
+    return dispatch(argc, argv);
+  } catch (const Error& error) {
+    report(error);
+  } catch (const ClaimFailed& failure) {
+    report(Error(failure.what()));
+    return Exit::ClaimFalse;
+  } catch (const Stopped& stopped) {
+    report(Error(stopped.what()));
+  } catch (const std::bad_alloc&) {
+    report(Error("there is not enough memory", "use a shorter list or a narrower type"));
+  } catch (const std::exception& fault) {
+    report(Error(std::string("internal fault: ") + fault.what(),
+                 "please report it, with the command and its files"));
+  }
+  return Exit::BadInput;
+}
+
+}  // namespace
+}  // namespace tiezip::cli
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only from reporting itself
+  // A file that passes its size limit is then an ordinary write error.
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(tiezip::cli::run(argc, argv));
+}

@@ -1,0 +1,1 @@
+#include "prover/verified_factors.hpp"

@@ -1,0 +1,28 @@
+#include "rewriter/base/deep_stack.hpp"
+
+#include <future>
+#include <new>
+
+#include <pthread.h>
+
+namespace tiezip {
+
+void on_deep_stack(const std::function<void()>& work) {
+  constexpr std::size_t kStackBytes = std::size_t{128} << 20;
+  std::packaged_task<void()> task(work);
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<std::packaged_task<void()>*>(argument))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_t thread;
+  const int failure = pthread_create(&thread, &attributes, start, &task);
+  pthread_attr_destroy(&attributes);
+  if (failure != 0) throw std::bad_alloc();
+  pthread_join(thread, nullptr);
+  task.get_future().get();
+}
+
+}  // namespace tiezip

@@ -1,0 +1,289 @@
+#include "rewriter/evaluate/evaluator.hpp"
+
+#include <map>
+#include <optional>
+
+#include <boost/container/small_vector.hpp>
+
+#include "rewriter/base/limits.hpp"
+#include "rewriter/base/nesting.hpp"
+#include "rewriter/evaluate/lists.hpp"
+#include "rewriter/terms/traversal.hpp"
+#include "rewriter/values/kernel.hpp"
+
+namespace tiezip {
+namespace {
+
+using Operands = std::span<const Value* const>;
+using OperandList = boost::container::small_vector<const Value*, 4>;
+
+// A subterm of a clause, with what can be worked out before its first evaluation.
+struct Step {
+  Term term;
+  std::vector<std::size_t> operands;
+  std::optional<Kernel> kernel;
+  Value zero;
+};
+
+// The subterms of a clause, operands first. A frame holds a value for each.
+struct Program {
+  std::vector<Step> steps;
+  std::vector<std::size_t> roots;  // the patterns, then the body
+
+  explicit Program(std::span<const Term> terms) {
+    std::unordered_map<Term, std::size_t> places;
+    for (const Term term : subterms(terms)) {
+      Step step{term};
+      std::vector<Type> types;
+      for (const Term operand : term.operands()) {
+        step.operands.push_back(places.at(operand));
+        types.push_back(operand.type().element());
+      }
+      if (term.is(Kind::Apply) && !term.is(Op::If)) {
+        step.kernel.emplace(term.op(), types, term.type().element());
+        step.zero = Value::zero(term.type().element());
+      }
+      places[term] = steps.size();
+      steps.push_back(std::move(step));
+    }
+    for (const Term term : terms) roots.push_back(places.at(term));
+  }
+};
+
+struct Frame {
+  const Program& program;
+  std::vector<std::optional<Value>> values;
+
+  explicit Frame(const Program& program) : program(program), values(program.steps.size()) {}
+};
+
+bool applies(const Clause& clause, Operands arguments) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Type type = clause.patterns[i].type();
+    if (!type.is_list()) continue;
+    const int level = level_of(*arguments[i]);
+    if (type.level().is_constant() ? level != type.level().offset : level < type.level().offset) return false;
+  }
+  return true;
+}
+
+// Exact numbers cost in proportion to their size.
+std::uint64_t weight_of(const Value& atom, Type type) {
+  switch (type.base()) {
+    case Base::Int: return 1 + static_cast<const Integer*>(atom.data())->bit_length() / 64;
+    case Base::Rat: {
+      const auto& fraction = *static_cast<const Rational*>(atom.data());
+      return 2 + (fraction.numerator().bit_length() + fraction.denominator().bit_length()) / 16;
+    }
+    case Base::Complex: return 2 + 2 * static_cast<const Cyclotomic*>(atom.data())->summands().size();
+    default: return 1;
+  }
+}
+
+}  // namespace
+
+class Evaluator::Machine {
+ public:
+  Machine(TermStore& store, Budget& budget) : store_(store), budget_(budget) {}
+
+  std::unordered_map<const Function*, Interpretation> interpretations;
+
+  Value evaluate(Term term, const Assignment& variables) {
+    const Program& program = roots_.try_emplace(term, std::span(&term, 1)).first->second;
+    Frame frame(program);
+    for (std::size_t i = 0; i < program.steps.size(); ++i) {
+      const Term subterm = program.steps[i].term;
+      if (const auto given = variables.find(subterm); given != variables.end())
+        frame.values[i] = given->second;
+    }
+    return value_of(frame, program.roots.back());
+  }
+
+  Value call(const Function& function, Operands arguments) {
+    budget_.spend();
+    if (function.is_opaque) return call_opaque(function, arguments);
+    const auto clause =
+        std::ranges::find_if(function.clauses, [&](const Clause& c) { return applies(c, arguments); });
+    if (clause == function.clauses.end())
+      throw std::logic_error(function.name + " is called at a level it lacks");
+    Frame frame(program_of(*clause));
+    for (std::size_t i = 0; i < arguments.size(); ++i) bind(frame, frame.program.roots[i], *arguments[i]);
+    value_of(frame, frame.program.roots.back());
+    return std::move(*frame.values[frame.program.roots.back()]);
+  }
+
+ private:
+  const Program& program_of(const Clause& clause) {
+    if (const auto known = clauses_.find(&clause); known != clauses_.end()) return known->second;
+    std::vector<Term> terms = clause.patterns;
+    terms.push_back(clause.body);
+    return clauses_.try_emplace(&clause, terms).first->second;
+  }
+
+  void bind(Frame& frame, std::size_t place, Value value) {
+    const Step& step = frame.program.steps[place];
+    if (step.term.is(Kind::Single)) bind(frame, step.operands[0], value.items()[0]);
+    if (step.term.is(Kind::Join)) {
+      budget_.spend(value.items().size());
+      for (const std::size_t side : {0, 1})
+        bind(frame, step.operands[side], half_of_list(step.term.constructor(), side, value));
+    }
+    frame.values[place] = std::move(value);
+  }
+
+  const Value& value_of(Frame& frame, std::size_t place) {
+    std::optional<Value>& value = frame.values[place];
+    if (value) return *value;
+    const Nesting nesting(depth_, limits::kTermDepth, "evaluation");
+    value = compute(frame, frame.program.steps[place]);
+    return *value;
+  }
+
+  Value compute(Frame& frame, const Step& step) {
+    const Term term = step.term;
+    if (term.is(Op::If) && !term.is_lifted()) {
+      const Value& condition = value_of(frame, step.operands[0]);
+      if (!condition.term()) return value_of(frame, step.operands[condition.as<bool>() ? 1 : 2]);
+    }
+    OperandList operands;
+    for (const std::size_t place : step.operands) operands.push_back(&value_of(frame, place));
+    if (term.is_lifted()) return element_by_element(step, operands);
+    return compute(step, term.type(), {operands.data(), operands.size()});
+  }
+
+  Value element_by_element(const Step& step, const OperandList& operands) {
+    OperandList elements = operands;
+    std::size_t length = 0;
+    for (std::size_t k = 0; k < operands.size(); ++k) {
+      if (step.term[k].type().is_list()) length = operands[k]->items().size();
+    }
+    std::vector<Value> items;
+    items.reserve(length);
+    for (std::size_t i = 0; i < length; ++i) {
+      for (std::size_t k = 0; k < operands.size(); ++k) {
+        if (step.term[k].type().is_list()) elements[k] = &operands[k]->items()[i];
+      }
+      items.push_back(compute(step, step.term.type().element(), {elements.data(), elements.size()}));
+    }
+    return Value::of_items(std::move(items));
+  }
+
+  Value compute(const Step& step, Type type, Operands operands) {
+    const Term term = step.term;
+    switch (term.kind()) {
+      case Kind::Variable: return symbolic_value(store_, term);
+      case Kind::Constant: return term.value();
+      case Kind::Apply:
+        return step.kernel ? operate(step, operands) : choose(*operands[0], *operands[1], *operands[2], type);
+      case Kind::Call: return call(term.function(), operands);
+      case Kind::Tuple:
+      case Kind::Single: return Value::of_items(copy_of(operands));
+      case Kind::Field: return operands[0]->items()[term.index()];
+      case Kind::First: return operands[0]->items().front();
+      case Kind::Last: return operands[0]->items().back();
+      case Kind::Len: return number(type, operands[0]->items().size());
+      default: return make_list(term, operands);
+    }
+  }
+
+  Value make_list(Term term, Operands operands) {
+    const Value& list = *operands.back();
+    budget_.spend(list.items().size());
+    switch (term.kind()) {
+      case Kind::Join: return join_lists(term.constructor(), *operands[0], list);
+      case Kind::Half: return half_of_list(term.constructor(), term.index(), list);
+      case Kind::Fill: return Value::of_items(std::vector(list.items().size(), *operands[0]));
+      case Kind::Inv: return invert_list(list);
+      default: break;
+    }
+    const std::tuple key(term.kind(), level_of(list), term.type().element());
+    if (!positions_.contains(key)) positions_[key] = std::apply(positions, key);
+    return positions_[key];
+  }
+
+  Value operate(const Step& step, Operands operands) {
+    if (std::ranges::any_of(operands, &Value::term)) {
+      budget_.spend(4);
+      boost::container::small_vector<Term, 2> terms;
+      for (std::size_t i = 0; i < operands.size(); ++i) {
+        terms.push_back(store_.constant(*operands[i], step.term[i].type().element()));
+      }
+      return Value::symbolic(store_.rebuild(step.term, {terms.data(), terms.size()}).node());
+    }
+    const std::array<const void*, 2> stored{operands.front()->data(), operands.back()->data()};
+    Value result = step.zero;
+    (*step.kernel)(result.data(), stored.data(), 1);
+    budget_.spend(weight_of(result, step.kernel->result()));
+    return result;
+  }
+
+  Value choose(const Value& condition, const Value& yes, const Value& no, Type type) {
+    budget_.spend();
+    if (!condition.term()) return condition.as<bool>() ? yes : no;
+    if (type.is_atom()) {
+      if (yes == no) return yes;
+      return Value::symbolic(
+          store_
+              .apply(Op::If, {Term(condition.term()), store_.constant(yes, type), store_.constant(no, type)})
+              .node());
+    }
+    std::vector<Value> items;
+    for (std::size_t i = 0; i < yes.items().size(); ++i) {
+      items.push_back(choose(condition, yes.items()[i], no.items()[i],
+                             type.is_list() ? type.element() : type.parts()[i]));
+    }
+    return Value::of_items(std::move(items));
+  }
+
+  Value call_opaque(const Function& function, Operands arguments) {
+    if (const auto meaning = interpretations.find(&function); meaning != interpretations.end()) {
+      return meaning->second(copy_of(arguments));
+    }
+    std::vector<Term> terms;
+    for (std::size_t i = 0; i < arguments.size(); ++i)
+      terms.push_back(store_.constant(*arguments[i], function.parameters[i]));
+    return symbolic_value(store_, store_.call(function, terms));
+  }
+
+  static std::vector<Value> copy_of(Operands operands) {
+    std::vector<Value> values;
+    values.reserve(operands.size());
+    for (const Value* operand : operands) values.push_back(*operand);
+    return values;
+  }
+
+  TermStore& store_;
+  Budget& budget_;
+  int depth_ = 0;
+  std::unordered_map<Term, Program> roots_;
+  std::unordered_map<const Clause*, Program> clauses_;
+  std::map<std::tuple<Kind, int, Type>, Value> positions_;
+};
+
+Evaluator::Evaluator(TermStore& store, Budget& budget) : machine_(std::make_unique<Machine>(store, budget)) {}
+Evaluator::~Evaluator() = default;
+
+void Evaluator::interpret(const Function& opaque, Interpretation meaning) {
+  machine_->interpretations[&opaque] = std::move(meaning);
+}
+
+Value Evaluator::evaluate(Term term, const Assignment& variables) {
+  return machine_->evaluate(term, variables);
+}
+
+Value Evaluator::call(const Function& function, std::span<const Value> arguments) {
+  std::vector<const Value*> operands;
+  for (const Value& argument : arguments) operands.push_back(&argument);
+  return machine_->call(function, operands);
+}
+
+Value symbolic_value(TermStore& store, Term scalar) {
+  if (!scalar.type().is_scalar()) throw std::logic_error("a list variable has no value");
+  if (scalar.type().is_atom()) return Value::symbolic(scalar.node());
+  std::vector<Value> parts;
+  for (std::size_t i = 0; i < scalar.type().parts().size(); ++i)
+    parts.push_back(symbolic_value(store, store.field(scalar, i)));
+  return Value::of_items(std::move(parts));
+}
+
+}  // namespace tiezip

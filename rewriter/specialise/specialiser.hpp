@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "rewriter/modules/spec.hpp"
+#include "rewriter/terms/abstraction.hpp"
+#include "rewriter/terms/statement.hpp"
+#include "rewriter/terms/term_store.hpp"
+
+namespace tiezip {
+
+// What becomes of the element types that a spec leaves open.
+enum class Purpose {
+  Proving,  // abstract if they can be, else int, rat or complex
+  Running,  // int, rat, f64 or c128; and `complex` means c128
+};
+
+// What is known of the elements of one input.
+struct InputHint {
+  // The narrowest kind of number that holds a column of text.
+  enum class Written { Bool, Integer, Fraction, Decimal, Complex };
+
+  std::optional<Type> type;      // of a typed file
+  std::vector<Written> columns;  // of text; empty for random data
+};
+
+// Turns the text of a spec into terms: puts in function arguments, fixes element types, makes lifting
+// explicit and solves levels. Each definition gives one Function for each way in which it is used. Throws
+// Error, after which it must not be used again. The spec and the store must outlive it, and it must outlive
+// the Spans in its results.
+class Specialiser {
+ public:
+  Specialiser(const Spec& spec, TermStore& store, Purpose purpose);
+  ~Specialiser();
+
+  // A claim of the spec or of one that it imports. `element`, if given, is tried first for the open element
+  // types.
+  Statement statement(const ast::Claim& claim, std::optional<Type> element = {});
+
+  // A definition applied to variables, as generally as it can be: a parameter is a list only if it must be,
+  // and a function parameter is an opaque scalar function. Nothing if that does not suit the definition.
+  std::optional<Abstraction> generic(const ast::Definition& definition);
+
+  // An expression with a value. `element` settles its open element type.
+  Term expression(const std::string& text, std::optional<Type> element = {});
+
+  // An expression in which unknown names are variables, as in a theorem. A function is applied to `input`.
+  Term open_expression(const std::string& text);
+
+  // For each parameter of the function that `text` denotes, the atoms in an element, or 0 if that is open.
+  std::vector<std::size_t> input_widths(const std::string& text);
+
+  // The function that `text` denotes, applied to one list for each parameter. `element` settles the open
+  // element types before `hints` do. There is one hint for each parameter, or none.
+  Abstraction function(const std::string& text, std::optional<Type> element,
+                       std::span<const InputHint> hints = {});
+
+  // Like generic(), for any expression that denotes a function.
+  Abstraction generic_function(const std::string& text, std::optional<Type> element = {});
+
+ private:
+  class Session;
+  std::unique_ptr<Session> session_;
+};
+
+// A scalar type as the user writes it, such as i64 or (f64, bool). Throws Error.
+Type parse_scalar_type(const std::string& text);
+
+}  // namespace tiezip

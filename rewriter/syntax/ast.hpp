@@ -1,0 +1,114 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rewriter/base/source.hpp"
+#include "rewriter/terms/term.hpp"
+
+// A spec as it is written. Nothing here is typed or resolved.
+namespace tiezip::ast {
+
+struct Number {
+  Rational value;
+  double special = 0;  // nan or inf, in place of `value`
+  bool is_decimal = false;
+  bool is_imaginary = false;
+  bool is_hexadecimal = false;
+};
+
+// An expression or a pattern. `a + b` is the Application of the Operator + to a and b.
+struct Expr {
+  enum class Form {
+    Name,
+    Wildcard,
+    Number,
+    Boolean,
+    Operator,
+    Constructor,
+    Composition,
+    Application,
+    Tuple,
+    List
+  };
+  Form form = Form::Name;
+  Span span;
+  std::string name;
+  Number number;  // of a Boolean, 0 or 1
+  Op op = Op::If;
+  Constructor constructor = Constructor::Tie;
+  std::vector<Expr> parts;  // of an Application, the function and then the arguments
+  int depth = 1;
+};
+
+struct LevelExpr {
+  std::string variable;  // empty for a constant
+  int offset = 0;
+};
+
+struct TypeExpr {
+  enum class Form { Name, Tuple, List, Function };
+  Form form = Form::Name;
+  Span span;
+  std::string name;
+  std::optional<LevelExpr> level;
+  std::vector<TypeExpr> parts;
+};
+
+struct Binding {
+  Expr pattern;
+  Expr value;
+};
+
+struct Clause {
+  Span span;
+  std::vector<Expr> patterns;
+  Expr body;
+  std::vector<Binding> bindings;
+};
+
+struct Definition {
+  std::string name;
+  Span span;  // of the name in the first clause
+  std::optional<TypeExpr> signature;
+  std::vector<Clause> clauses;
+};
+
+struct Variable {
+  std::string name;
+  Span span;
+  std::optional<TypeExpr> type;
+};
+
+struct Proposition {
+  enum class Form { Truth, Equation, Associative, Commutative, Idempotent, Identity, Forall };
+  Form form = Form::Truth;
+  Span span;
+  std::vector<Expr> operands;
+  std::vector<Variable> bound;
+  std::vector<Proposition> parts;  // of a Forall, the premises and then the conclusion
+};
+
+struct Claim {
+  enum class Form { Example, Theorem };
+  Form form = Form::Theorem;
+  std::string name;  // of an example, its line
+  Span span;
+  std::vector<Variable> variables;
+  std::vector<Proposition> hypotheses;
+  Proposition goal;
+};
+
+struct Import {
+  std::string path;
+  Span span;
+};
+
+struct File {
+  std::vector<Import> imports;
+  std::vector<Definition> definitions;
+  std::vector<Claim> claims;
+};
+
+}  // namespace tiezip::ast

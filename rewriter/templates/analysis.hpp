@@ -1,0 +1,44 @@
+#pragma once
+
+#include "rewriter/templates/family.hpp"
+
+namespace tiezip {
+
+enum class FunctionClass { Scalar, Hdf, Cdf, Mixed, Composition, General };
+
+// As the command line spells it: scalar, HDF, CDF, mixed, composition or general.
+std::string_view name_of(FunctionClass function_class);
+
+// One use of an HDF or a CDF.
+struct TemplateCall {
+  Term call;      // a subterm of Analysis::body
+  Term argument;  // its list operand
+  // The same call on a list variable of level n, made from the user's clauses alone.
+  Abstraction whole;
+  std::optional<int> order;  // none under mutual recursion
+  Family family;
+  Factors factors;
+};
+
+// Why a function is outside the templates.
+struct Obstacle {
+  Term subterm;
+  std::string function;  // in whose clause it stands; empty for the expression itself
+  Span clause;
+  std::string reason;  // a sentence without its full stop, which goes on from the subterm
+};
+
+struct Analysis {
+  FunctionClass function_class = FunctionClass::General;
+  Abstraction function;
+  // Unless there is an obstacle: function.body with helpers unfolded, a list or a tuple of lists that is
+  // local in the parameters and the calls. An HDF or a CDF is one call of its parameter, and a scalar
+  // function has none.
+  Term body;
+  std::vector<TemplateCall> calls;  // each after those in its argument
+  std::optional<Obstacle> obstacle;
+};
+
+Analysis analyse(TermStore& store, const Abstraction& function);
+
+}  // namespace tiezip

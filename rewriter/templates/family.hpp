@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "rewriter/terms/abstraction.hpp"
+#include "rewriter/terms/term_store.hpp"
+
+namespace tiezip {
+
+struct Callee {
+  enum class Form { Id, Inv, Member };
+  Form form = Form::Id;
+  std::size_t member = 0;
+  friend bool operator==(const Callee&, const Callee&) = default;
+};
+
+// One instance of a template:
+//
+//   f [x]         = t [x]
+//   f (p split q) = k v w join j v w   where v = f0 (g p q); w = f1 (h p q)
+//
+// t has one list parameter and the others two, all of level n. Each body is a list that is local (see
+// local.hpp).
+struct Member {
+  std::string name;
+  Constructor split = Constructor::Tie;
+  Constructor join = Constructor::Tie;
+  Abstraction t, g, h, k, j;
+  Callee f0, f1;
+};
+
+// A template function with all that it calls. The members' input types may differ; their output type is one.
+struct Family {
+  Callee root;
+  std::vector<Member> members;
+  Type input;                 // the root's element type
+  Type output;                // every member's
+  std::vector<Term> scalars;  // the variables, beside their parameters, that the adjusters use
+};
+
+// f = up . down. For a CDF also inv . down = homogeneous, so f = up . inv . homogeneous.
+struct Factors {
+  Family down;
+  std::optional<Family> homogeneous;
+  Family up;
+};
+
+// Theorems 6, 9 and 10, with each member that comes out as id or inv replaced by it.
+Factors factorise(TermStore& store, const Family& family, bool is_cross);
+
+// The family's root applied to `list`, through new Functions with the clauses shown at Member.
+Term apply_family(TermStore& store, const Family& family, Term list);
+
+// The rounds that the factors take on a cube of that level, by their recurrence.
+int scheduled_rounds(TermStore& store, const Factors& factors, int level);
+
+// Theorems 11 and 12: the rounds are at most this many times the level.
+inline int rounds_per_level(const Factors& factors) { return factors.homogeneous ? 3 : 2; }
+
+}  // namespace tiezip

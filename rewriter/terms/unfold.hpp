@@ -1,0 +1,15 @@
+#pragma once
+
+#include "rewriter/terms/term_store.hpp"
+
+namespace tiezip {
+
+// The body of the called function with the call's operands put in, or no term if no clause's patterns and
+// levels match them as they are written. A lifted call gives the lifted body: `pair p q` becomes a lifted
+// Tuple. A lifted call of a function that makes lists of its own inside is not unfolded.
+Term unfold(TermStore& store, Term call);
+
+// The element at one position of a lifted term or a Fill, given `element_of` for its list operands.
+Term unlift(TermStore& store, Term lifted, const std::function<Term(Term)>& element_of);
+
+}  // namespace tiezip

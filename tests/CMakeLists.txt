@@ -1,0 +1,24 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(tiezip_test_support STATIC ${support})
+target_link_libraries(tiezip_test_support
+  PUBLIC tiezip::workspace Catch2::Catch2 nlohmann_json::nlohmann_json PRIVATE Boost::filesystem)
+target_compile_definitions(tiezip_test_support PRIVATE
+  TIEZIP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIEZIP_PROGRAM="$<TARGET_FILE:tiezip>")
+# The tests' own code is not where their time goes, and it compiles three times as fast unoptimised.
+target_compile_options(tiezip_test_support PUBLIC -O0)
+
+# One program for each folder of tests.
+foreach(folder rewriter prover exec native workspace cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE tiezip_test_support)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+  endif()
+endforeach()
+if(TARGET cli_tests)
+  add_dependencies(cli_tests tiezip)
+endif()
