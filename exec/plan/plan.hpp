@@ -39,6 +39,7 @@ struct Formula {
 // Changes each element alone. The position is its index.
 struct MapStep {
   Formula formula;
+  friend bool operator==(const MapStep&, const MapStep&) = default;
 };
 
 // Changes each two elements whose indices differ in `bit` only. The first half of the inputs, and of the
@@ -46,11 +47,13 @@ struct MapStep {
 struct ExchangeStep {
   int bit = 0;
   Formula formula;
+  friend bool operator==(const ExchangeStep&, const ExchangeStep&) = default;
 };
 
 // Moves the elements: bit b of the new index is bit source_bits[b] of the old one.
 struct PermuteStep {
   std::vector<int> source_bits;
+  friend bool operator==(const PermuteStep&, const PermuteStep&) = default;
 };
 
 // Runs two procedures of one level less at once, on the elements in which `bit` is 0 and 1. Their windows are
@@ -59,6 +62,7 @@ struct SplitStep {
   int bit = 0;
   std::size_t low = 0;
   std::size_t high = 0;
+  friend bool operator==(const SplitStep&, const SplitStep&) = default;
 };
 
 using PlanStep = std::variant<MapStep, ExchangeStep, PermuteStep, SplitStep>;
@@ -66,6 +70,7 @@ using PlanStep = std::variant<MapStep, ExchangeStep, PermuteStep, SplitStep>;
 struct Procedure {
   int level = 0;
   std::vector<PlanStep> steps;  // none for the identity
+  friend bool operator==(const Procedure&, const Procedure&) = default;
 };
 
 // A procedure of the plan's level, run on whole columns. It leaves those that it reads as they are.
