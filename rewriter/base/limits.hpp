@@ -10,6 +10,7 @@ inline constexpr int kNesting = 2000;
 inline constexpr int kImportDepth = 200;
 inline constexpr unsigned kTermDepth = 20000;
 inline constexpr int kLevel = 40;
+inline constexpr int kEvaluatedLevel = 26;
 inline constexpr std::size_t kIntegerBits = std::size_t{1} << 28;
 inline constexpr std::size_t kTypeSize = 2000;
 inline constexpr std::size_t kFunctionArgumentSize = 500;

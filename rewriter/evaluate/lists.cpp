@@ -2,6 +2,10 @@
 
 #include <bit>
 
+#include <fmt/core.h>
+
+#include "rewriter/base/error.hpp"
+#include "rewriter/base/limits.hpp"
 #include "rewriter/values/roots.hpp"
 #include "rewriter/values/storage.hpp"
 
@@ -10,6 +14,10 @@ namespace tiezip {
 int level_of(const Value& list) { return std::countr_zero(list.items().size()); }
 
 Value join_lists(Constructor constructor, const Value& left, const Value& right) {
+  if (level_of(left) >= limits::kEvaluatedLevel) {
+    throw Error(
+        fmt::format("a list grows past the evaluator's limit of 2^{} elements", limits::kEvaluatedLevel));
+  }
   const std::size_t half = left.items().size();
   std::vector<Value> items;
   items.reserve(2 * half);

@@ -18,6 +18,8 @@ class SpecLoader {
   std::shared_ptr<const Spec> load(const std::filesystem::path& path, std::string text);
 
  private:
+  std::shared_ptr<const Spec> read(const std::filesystem::path& path);
+  std::shared_ptr<const Spec> check(const std::filesystem::path& path, std::string text);
   std::shared_ptr<const Spec> load_import(const ast::Import& import, const std::filesystem::path& importer);
 
   std::filesystem::path library_;

@@ -8,7 +8,7 @@
 
 namespace tiezip {
 
-class Typing;
+struct Typing;
 
 // A spec file that has been read and checked, with its imports. It does not change, so threads may share it.
 struct Spec {
@@ -26,5 +26,8 @@ struct Spec {
   // The specs that this one imports, directly or not, each after its own imports; then this one.
   std::vector<const Spec*> closure() const;
 };
+
+// The text parsed and its own names in scope, with nothing imported or checked. Throws Error.
+std::shared_ptr<Spec> parse_spec(std::string name, std::string text);
 
 }  // namespace tiezip

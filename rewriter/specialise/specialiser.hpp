@@ -7,14 +7,9 @@
 #include "rewriter/terms/abstraction.hpp"
 #include "rewriter/terms/statement.hpp"
 #include "rewriter/terms/term_store.hpp"
+#include "rewriter/typing/defaults.hpp"
 
 namespace tiezip {
-
-// What becomes of the element types that a spec leaves open.
-enum class Purpose {
-  Proving,  // abstract if they can be, else int, rat or complex
-  Running,  // int, rat, f64 or c128; and `complex` means c128
-};
 
 // What is known of the elements of one input.
 struct InputHint {
@@ -27,8 +22,7 @@ struct InputHint {
 
 // Turns the text of a spec into terms: puts in function arguments, fixes element types, makes lifting
 // explicit and solves levels. Each definition gives one Function for each way in which it is used. Throws
-// Error, after which it must not be used again. The spec and the store must outlive it, and it must outlive
-// the Spans in its results.
+// Error. The spec and the store must outlive it, and it must outlive the Spans in its results.
 class Specialiser {
  public:
   Specialiser(const Spec& spec, TermStore& store, Purpose purpose);
@@ -63,6 +57,10 @@ class Specialiser {
   class Session;
   std::unique_ptr<Session> session_;
 };
+
+// Specialises each definition and claim of a spec once, to find its faults before anything runs. Throws
+// Error.
+void check_shapes_and_levels(const Spec& spec);
 
 // A scalar type as the user writes it, such as i64 or (f64, bool). Throws Error.
 Type parse_scalar_type(const std::string& text);

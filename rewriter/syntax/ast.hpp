@@ -12,7 +12,6 @@ namespace tiezip::ast {
 
 struct Number {
   Rational value;
-  double special = 0;  // nan or inf, in place of `value`
   bool is_decimal = false;
   bool is_imaginary = false;
   bool is_hexadecimal = false;
@@ -40,6 +39,12 @@ struct Expr {
   Constructor constructor = Constructor::Tie;
   std::vector<Expr> parts;  // of an Application, the function and then the arguments
   int depth = 1;
+
+  bool is(Form wanted) const { return form == wanted; }
+  bool applies(Form head) const { return is(Form::Application) && parts[0].is(head); }
+  bool is_negated_number() const {
+    return applies(Form::Operator) && parts[0].op == Op::Negate && parts[1].is(Form::Number);
+  }
 };
 
 struct LevelExpr {
@@ -81,13 +86,15 @@ struct Variable {
   std::optional<TypeExpr> type;
 };
 
+// One side is a truth; two are an equation.
+using Sides = std::vector<Expr>;
+
+// For all `bound`, the premises imply each conclusion. The parser spells out `associative op` and its kin.
 struct Proposition {
-  enum class Form { Truth, Equation, Associative, Commutative, Idempotent, Identity, Forall };
-  Form form = Form::Truth;
   Span span;
-  std::vector<Expr> operands;
   std::vector<Variable> bound;
-  std::vector<Proposition> parts;  // of a Forall, the premises and then the conclusion
+  std::vector<Proposition> premises;
+  std::vector<Sides> conclusions;
 };
 
 struct Claim {
@@ -95,9 +102,7 @@ struct Claim {
   Form form = Form::Theorem;
   std::string name;  // of an example, its line
   Span span;
-  std::vector<Variable> variables;
-  std::vector<Proposition> hypotheses;
-  Proposition goal;
+  Proposition proposition;
 };
 
 struct Import {

@@ -73,6 +73,10 @@ enum class Precedence : std::uint8_t {
   Atom
 };
 
+constexpr Precedence tighter(Precedence precedence) {
+  return static_cast<Precedence>(static_cast<int>(precedence) + 1);
+}
+
 struct Operator {
   Op op;
   std::string_view name;

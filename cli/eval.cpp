@@ -1,0 +1,36 @@
+#include <CLI/CLI.hpp>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "rewriter/specialise/specialiser.hpp"
+#include "workspace/evaluate.hpp"
+#include "workspace/specs.hpp"
+
+namespace tiezip::cli {
+namespace {
+
+struct Options {
+  std::string file;
+  std::string expression;
+  std::string type;
+};
+
+Exit eval(const Options& options) {
+  const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
+  Budget unlimited;
+  print(evaluate_expression(*open_spec(options.file), options.expression, element, unlimited) + "\n");
+  return Exit::Done;
+}
+
+Command::Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  app.add_option("FILE", options->file, "The spec")->required();
+  app.add_option("EXPR", options->expression, "An expression, such as 'sms [4, 1, 3, 7]'")->required();
+  app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
+  return [options] { return eval(*options); };
+}
+
+const Command kEval(2, "eval", "Print the value of an expression", declare);
+
+}  // namespace
+}  // namespace tiezip::cli
