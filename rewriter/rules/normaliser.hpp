@@ -1,0 +1,58 @@
+#pragma once
+
+#include "rewriter/base/budget.hpp"
+#include "rewriter/rules/rule_book.hpp"
+
+namespace tiezip {
+
+// Rewrites from the leaves up by the axioms, the clauses and arithmetic, until none applies. It uses L0 and L3
+// only where a pattern needs the other constructor.
+//
+// Each call adds its steps to `steps`, unless that is null. It throws Stopped when the budget runs out, and
+// Error when a term or the rewriting nests past limits::kTermDepth.
+class Normaliser {
+ public:
+  // More rules: the steps to take from a term whose operands are normal, or none.
+  using Extension = std::function<std::vector<Step>(Term)>;
+
+  Normaliser(RuleBook& book, Budget& budget, Extension extension = {});
+
+  Term normal(Term term, std::vector<Step>* steps = nullptr);
+
+  // A normal list as a Join by `constructor` of normal lists. No term, and no steps, if it cannot be seen so.
+  Term split(Term list, Constructor constructor, std::vector<Step>* steps = nullptr);
+
+  // A normal term with each list in it that is written out in full turned into ties of singletons.
+  Term as_ties(Term term, std::vector<Step>* steps = nullptr);
+
+ private:
+  struct Halves {
+    Term left;
+    Term right;
+    explicit operator bool() const { return static_cast<bool>(left); }
+  };
+  class Within;
+
+  Term normalise(Term term);
+  Term reduce(Term term);
+  Term reduce_by_splitting(Term term, std::span<const BuiltInRule> rules);
+  Term fire(const BuiltInRule& rule, Term term);
+  Term fit(Term pattern, Term term);
+  Halves halves_of(Term list, Constructor constructor);
+  Halves interchange(Term join);
+  Term tie_up(Term term);
+  void record(Reason reason, const std::string& rule, Term from, Term to);
+  void forget_steps_after(std::size_t count);
+  std::size_t steps_taken() const { return steps_ ? steps_->size() : 0; }
+
+  RuleBook& book_;
+  TermStore& store_;
+  Budget& budget_;
+  Extension extension_;
+  std::unordered_map<Term, Term> normal_forms_;
+  std::vector<Step>* steps_ = nullptr;
+  Position position_;
+  int depth_ = 0;
+};
+
+}  // namespace tiezip
