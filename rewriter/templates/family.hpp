@@ -20,7 +20,7 @@ struct Callee {
 //   f (p split q) = k v w join j v w   where v = f0 (g p q); w = f1 (h p q)
 //
 // t has one list parameter and the others two, all of level n. Each body is a list that is local (see
-// local.hpp).
+// local.hpp), and t uses no position.
 struct Member {
   std::string name;
   Constructor split = Constructor::Tie;
@@ -44,6 +44,12 @@ struct Factors {
   std::optional<Family> homogeneous;
   Family up;
 };
+
+// For each member, the members that it calls.
+std::vector<std::vector<std::size_t>> callees_in(const Family& family);
+
+// 0 for id and inv, else one more than the highest among the other callees. None under mutual recursion.
+std::optional<int> order_of(const Family& family);
 
 // Theorems 6, 9 and 10, with each member that comes out as id or inv replaced by it.
 Factors factorise(TermStore& store, const Family& family, bool is_cross);

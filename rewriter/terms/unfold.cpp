@@ -19,19 +19,10 @@ bool match(Term pattern, Term term, LevelMatch& levels, Substitution& substituti
 
 Term unfold_lifted(TermStore& store, Term call) {
   const Clause& clause = call.function().clauses.front();
-  Substitution lifted;
-  for (std::size_t i = 0; i < clause.patterns.size(); ++i) lifted[clause.patterns[i]] = call[i];
-  for (const Term term : subterms(clause.body)) {
-    if (!term.type().is_scalar()) return {};
-    if (term.is(Kind::Variable)) continue;
-    std::vector<Term> operands;
-    for (const Term operand : term.operands()) operands.push_back(lifted.at(operand));
-    lifted[term] = term.is(Kind::Tuple) ? store.lifted_tuple(operands) : store.rebuild(term, operands);
-  }
-  const Term body = lifted.at(clause.body);
-  if (body.type().is_list()) return body;
-  return store.fill(
-      body, *std::ranges::find_if(call.operands(), [](Term operand) { return operand.type().is_list(); }));
+  Substitution operands;
+  for (std::size_t i = 0; i < clause.patterns.size(); ++i) operands[clause.patterns[i]] = call[i];
+  return lift(store, clause.body, operands,
+              *std::ranges::find_if(call.operands(), [](Term operand) { return operand.type().is_list(); }));
 }
 
 }  // namespace
@@ -46,6 +37,22 @@ Term unfold(TermStore& store, Term call) {
     if (i == clause.patterns.size()) return substitute(store, clause.body, substitution);
   }
   return {};
+}
+
+Term lift(TermStore& store, Term scalar, Substitution values, Term along) {
+  for (const Term term : subterms(scalar, &Term::has_variables)) {
+    if (!term.has_variables() || term.is(Kind::Variable)) {
+      values.try_emplace(term, term);
+      continue;
+    }
+    if (!term.type().is_scalar()) return {};
+    std::vector<Term> operands;
+    for (const Term operand : term.operands()) operands.push_back(values.at(operand));
+    if (term.is(Kind::Call) && !term.function().is_scalar()) return {};
+    values[term] = term.is(Kind::Tuple) ? store.lifted_tuple(operands) : store.rebuild(term, operands);
+  }
+  const Term lifted = values.at(scalar);
+  return lifted.type().is_list() ? lifted : store.fill(lifted, along);
 }
 
 Term unlift(TermStore& store, Term lifted, const std::function<Term(Term)>& element_of) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rewriter/terms/term_store.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 
@@ -8,6 +8,10 @@ namespace tiezip {
 // levels match them as they are written. A lifted call gives the lifted body: `pair p q` becomes a lifted
 // Tuple. A lifted call of a function that makes lists of its own inside is not unfolded.
 Term unfold(TermStore& store, Term call);
+
+// The list, as long as `along`, whose elements are `scalar` with its variables replaced by `values`, element
+// by element where those are lists. No term if `scalar` makes lists of its variables.
+Term lift(TermStore& store, Term scalar, Substitution values, Term along);
 
 // The element at one position of a lifted term or a Fill, given `element_of` for its list operands.
 Term unlift(TermStore& store, Term lifted, const std::function<Term(Term)>& element_of);
