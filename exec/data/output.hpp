@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "exec/data/table.hpp"
+#include "rewriter/base/progress.hpp"
+
+namespace tiezip {
+
+using ByteSink = std::function<void(std::string_view)>;
+
+// One element a line, its atoms with `separator` between them. A blank line stands between two lists.
+void write_text(const Table& table, char separator, const ByteSink& sink,
+                const Progress& progress = no_progress);
+
+// Throws Error if no value of `type` can be written as .npy.
+void require_npy_type(Type type);
+
+// An int is written as int64, and throws Error before any byte is written if it does not fit. A modP is its
+// least residue, unsigned.
+void write_npy(const Table& table, const ByteSink& sink, const Progress& progress = no_progress);
+
+}  // namespace tiezip

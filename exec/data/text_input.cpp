@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "exec/data/input.hpp"
+#include "exec/data/number_text.hpp"
+#include "exec/data/text_scanner.hpp"
+
+namespace tiezip {
+namespace {
+
+using Token = TextScanner::Token;
+using Written = InputHint::Written;
+
+constexpr std::size_t kProgressCells = 1 << 16;
+
+class TextInput : public Input {
+ public:
+  TextInput(std::string text, const std::string& name, std::size_t width) : text_(std::move(text)) {
+    outline_.name = name;
+    // One record is a row of elements. Otherwise each record is an element.
+    TextScanner scanner(text_, name);
+    outline_.headings.assign(scanner.headings().begin(), scanner.headings().end());
+    std::size_t first_record = 0;
+    while (scanner.next() == Token::Cell) ++first_record;
+    const bool is_row = scanner.next() == Token::TextEnd;
+    if (width == 0) width = is_row ? 1 : first_record;
+    survey(width, is_row);
+  }
+
+  Series read(Type element, const Progress& progress) override {
+    Series series = Series::of_size(element, outline_.length, 1);
+    TextScanner scanner(text_, outline_.name);
+    for (std::size_t index = 0; index < series.length; ++index) {
+      if (index % kProgressCells == 0) progress("reading", index, series.length);
+      for (Column& column : series.columns) {
+        while (scanner.next() == Token::RecordEnd) continue;
+        if (store_number(scanner.cell(), column, index)) continue;
+        throw scanner.error(
+            fmt::format("{:.60} is outside the type {}", scanner.cell(), column.type().to_string()),
+            "correct the value, or choose a type that holds it with --type");
+      }
+    }
+    return series;
+  }
+
+ private:
+  void survey(std::size_t width, bool is_row) {
+    std::vector<Written>& kinds = outline_.hint.columns;
+    kinds.assign(width, Written::Bool);
+    TextScanner scanner(text_, outline_.name);
+    std::size_t column = 0;
+    std::size_t record_cells = 0;
+    for (Token token = scanner.next(); token != Token::TextEnd; token = scanner.next()) {
+      if (token == Token::RecordEnd) {
+        if (is_row ? column != 0 : record_cells != width) throw uneven(scanner, record_cells, width);
+        record_cells = 0;
+        continue;
+      }
+      const std::optional<Written> kind = written_kind(scanner.cell());
+      if (!kind) {
+        throw scanner.error(fmt::format("`{:.60}` is not a number", scanner.cell()),
+                            "write values such as 7, -1.5e3, 1/2, 0xff, 1 + 2i or true");
+      }
+      kinds[column] = std::max(kinds[column], *kind);
+      ++record_cells;
+      if (++column < width) continue;
+      column = 0;
+      ++outline_.length;
+    }
+    outline_.has_comma_columns = width > 1 && scanner.has_tight_comma();
+  }
+
+  static Error uneven(const TextScanner& scanner, std::size_t cells, std::size_t width) {
+    return scanner.error(
+        fmt::format(
+            "this row has {} {}, but an element has {}{}", cells, cells == 1 ? "value" : "values", width,
+            scanner.has_tight_comma() ? "; a decimal comma or a thousands separator would cause that" : ""),
+        "give one element a line, with a point for decimals and nothing between thousands");
+  }
+
+  std::string text_;
+};
+
+}  // namespace
+
+std::unique_ptr<Input> text_input(std::string bytes, const std::string& name, std::size_t width) {
+  return std::make_unique<TextInput>(plain_text(std::move(bytes), name), name, width);
+}
+
+}  // namespace tiezip

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rewriter/base/error.hpp"
+
+namespace tiezip {
+
+// UTF-8 with \n between lines, and with ASCII in place of the spaces, minus signs and quotes that editors put
+// in. Throws Error if the bytes are no text.
+std::string plain_text(std::string bytes, const std::string& name);
+
+// Cuts plain text into cells, and those into records: lines, or what stands in brackets. Headings above the
+// data, comments and blank rows are passed over. Throws Error where the layout is broken or ambiguous.
+class TextScanner {
+ public:
+  enum class Token { Cell, RecordEnd, TextEnd };
+
+  TextScanner(std::string_view text, std::string name);
+
+  Token next();
+  // The last cell.
+  std::string_view cell() const { return cell_; }
+  // An error that points at the last cell.
+  Error error(const std::string& message, std::string remedy = {}) const;
+  // The lines that were passed over as headings.
+  const std::vector<std::string_view>& headings() const { return headings_; }
+  // Whether a comma alone has stood between two digits.
+  bool has_tight_comma() const { return has_tight_comma_; }
+
+ private:
+  void skip_headings();
+  void skip_line();
+  bool is_comment() const;
+  void take_cell();
+  void check_gap(std::size_t start);
+  bool take_bracket(char bracket);
+  Token end_record();
+
+  std::string_view text_;
+  std::string name_;
+  std::size_t place_ = 0;
+  std::string_view cell_;
+  std::vector<std::string_view> headings_;
+  std::string open_brackets_;
+  std::size_t record_cells_ = 0;
+  bool is_quoted_ = false;
+  bool has_tight_comma_ = false;
+  bool record_has_tight_comma_ = false;
+  bool record_has_other_gap_ = false;
+};
+
+}  // namespace tiezip
