@@ -1,0 +1,208 @@
+#include "workspace/run.hpp"
+
+#include <sched.h>
+
+#include "exec/data/memory.hpp"
+#include "exec/data/npy.hpp"
+#include "exec/data/output.hpp"
+#include "exec/native/native.hpp"
+#include "workspace/run_engines.hpp"
+
+namespace tiezip {
+namespace {
+
+int processors() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+Type elements_of(Type type) {
+  if (!type.is_tuple()) return type.element();
+  std::vector<Type> parts;
+  for (const Type part : type.parts()) parts.push_back(elements_of(part));
+  return Type::tuple(std::move(parts));
+}
+
+std::vector<Series> as_series(std::vector<Column> columns, Type result) {
+  std::vector<Series> parts;
+  for (const Type leaf : result.leaves()) parts.push_back({leaf.element(), length_of(leaf)});
+  const std::size_t length = parts.front().length;
+  if (std::ranges::all_of(parts, [&](const Series& part) { return part.length == length; })) {
+    parts.resize(1);
+    parts.front().element = elements_of(result);
+  }
+  auto next = columns.begin();
+  for (Series& part : parts) {
+    while (part.columns.size() < part.element.leaves().size()) part.columns.push_back(std::move(*next++));
+  }
+  return parts;
+}
+
+class Run {
+ public:
+  Run(const Spec& spec, const RunRequest& request)
+      : request_(request),
+        job_(spec, request),
+        threads_(request.threads > 0 ? request.threads : processors()) {}
+
+  RunResult perform() {
+    open_files();
+    std::unique_ptr<Runner> runner = choose_runner();
+    require_memory(job_.input_bytes() + bytes_for(*runner), "this run");
+    inputs_ = job_.read_columns();
+    if (!time(*runner)) {
+      if (request_.engine == Engine::Native) {
+        throw Error("the native engine cannot run this: an int does not fit 64 bits",
+                    "use --engine cube for exact integers, or --type i64 to wrap around");
+      }
+      runner->report(result_);
+      outputs_.clear();
+      runner = cube_runner(job_, plan_, threads_, nullptr);
+      require_memory(bytes_for(*runner), "this run");
+      time(*runner);
+    }
+    runner->report(result_);
+    describe();
+    write_files();
+    return std::move(result_);
+  }
+
+ private:
+  bool writes_npy() const { return has_extension(request_.output, ".npy"); }
+
+  void open_files() {
+    if (writes_npy()) require_npy_type(job_.result());
+    if (!request_.output.empty()) output_.emplace(request_.output);
+    if (request_.trace.empty()) return;
+    if (request_.engine != Engine::Auto && request_.engine != Engine::Cube)
+      throw Error("only the cube sends messages to trace", "leave out --engine or --trace");
+    const auto place = [](const std::string& path) {
+      return std::filesystem::absolute(path).lexically_normal();
+    };
+    if (output_ && place(request_.trace) == place(request_.output))
+      throw Error("the trace and the output are both " + request_.trace, "give them different files");
+    trace_.emplace(request_.trace);
+  }
+
+  std::unique_ptr<Runner> choose_runner() {
+    if (request_.engine == Engine::Evaluator) return evaluator_runner(job_);
+    std::variant<Plan, Error> planned = job_.plan();
+    if (const auto* refusal = std::get_if<Error>(&planned)) {
+      if (request_.engine != Engine::Auto || trace_) throw Error(*refusal);
+      return evaluator_runner(job_);
+    }
+    plan_ = std::get<Plan>(std::move(planned));
+    if (takes_native()) return native_runner(job_, plan_, threads_);
+    return cube_runner(job_, plan_, threads_, trace_ ? &*trace_ : nullptr);
+  }
+
+  bool takes_native() const {
+    if (request_.engine == Engine::Cube || trace_) return false;
+    const std::optional<std::string> refusal = native_refusal(plan_);
+    if (request_.engine == Engine::Native) {
+      if (refusal)
+        throw Error("the native engine cannot run this: " + *refusal, "use --engine cube, or another --type");
+      return true;
+    }
+    if (refusal) return false;
+    if (has_native_compiler()) return is_native_sooner(job_, plan_, threads_);
+    request_.note("there is no C++ compiler, so this runs on the cube; install g++ for the native engine");
+    return false;
+  }
+
+  // Several lists are each copied out of the inputs, and their results gathered.
+  double bytes_for(const Runner& runner) const {
+    const auto lists = static_cast<double>(job_.lists());
+    if (lists == 1) return runner.bytes();
+    double bytes = runner.bytes() + job_.input_bytes() / lists;
+    for (const Type part : job_.result().leaves())
+      bytes += lists * static_cast<double>(length_of(part) * element_bytes(part.element()));
+    return bytes;
+  }
+
+  // False if an int overflowed.
+  bool time(Runner& runner) {
+    std::vector<double> times;
+    while (std::ssize(times) < std::max(request_.repeat, 1)) {
+      job_.budget().check();
+      const std::optional<double> seconds =
+          job_.lists() == 1 ? runner.run(inputs_, outputs_) : run_each_list(runner);
+      if (!seconds) return false;
+      times.push_back(*seconds);
+    }
+    result_.seconds = median(std::move(times));
+    return true;
+  }
+
+  std::optional<double> run_each_list(Runner& runner) {
+    const std::size_t lists = job_.lists();
+    std::vector<Column> inputs;
+    std::vector<Column> outputs;
+    inputs.reserve(inputs_.size());
+    for (const Column& all : inputs_) inputs.emplace_back(all.type(), all.size() / lists);
+    double total = 0;
+    for (std::size_t list = 0; list < lists; ++list) {
+      job_.budget().check();
+      request_.progress("running", list, lists);
+      for (std::size_t i = 0; i < inputs.size(); ++i)
+        copy_atoms(inputs_[i], list * inputs[i].size(), inputs[i], 0, inputs[i].size());
+      const std::optional<double> seconds = runner.run(inputs, outputs);
+      if (!seconds) return std::nullopt;
+      total += *seconds;
+      for (std::size_t i = 0; i < outputs.size(); ++i) {
+        if (i == outputs_.size()) outputs_.emplace_back(outputs[i].type(), outputs[i].size() * lists);
+        copy_atoms(outputs[i], 0, outputs_[i], list * outputs[i].size(), outputs[i].size());
+      }
+    }
+    return total;
+  }
+
+  void describe() {
+    const InputOutline& first = job_.inputs().front()->outline();
+    result_.element = job_.function().parameters.front().type().element();
+    result_.level = job_.level();
+    result_.values = {as_series(std::move(outputs_), job_.result()), first.lists, first.is_matrix};
+    if (first.has_comma_columns || has_extension(request_.output, ".csv")) result_.separator = ',';
+    if (has_extension(request_.output, ".tsv")) result_.separator = '\t';
+  }
+
+  void write_files() {
+    const ByteSink sink = [&](std::string_view bytes) {
+      job_.budget().check();
+      output_->write(bytes);
+    };
+    if (writes_npy()) {
+      write_npy(result_.values, sink, request_.progress);
+    } else if (output_) {
+      write_text(result_.values, result_.separator, sink, request_.progress);
+    }
+    if (output_) output_->commit();
+    if (trace_) trace_->commit();
+  }
+
+  const RunRequest& request_;
+  RunJob job_;
+  int threads_;
+  std::optional<OutputFile> output_;
+  std::optional<OutputFile> trace_;
+  Plan plan_;
+  std::vector<Column> inputs_;
+  std::vector<Column> outputs_;
+  RunResult result_;
+};
+
+}  // namespace
+
+std::string_view name_of(Engine engine) {
+  constexpr std::array<std::string_view, 4> kNames{"auto", "cube", "native", "evaluator"};
+  return kNames[static_cast<std::size_t>(engine)];
+}
+
+RunResult run_function(const Spec& spec, const RunRequest& request) { return Run(spec, request).perform(); }
+
+}  // namespace tiezip

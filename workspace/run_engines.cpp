@@ -1,0 +1,215 @@
+#include "workspace/run_engines.hpp"
+
+#include <cmath>
+
+#include <fmt/compile.h>
+
+#include "exec/cube/cube.hpp"
+#include "exec/data/memory.hpp"
+#include "exec/native/native.hpp"
+#include "exec/plan/cost.hpp"
+#include "rewriter/evaluate/evaluator.hpp"
+
+namespace tiezip {
+namespace {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Budget::Clock::now() - start_).count(); }
+
+ private:
+  Budget::Clock::time_point start_ = Budget::Clock::now();
+};
+
+// No estimate foresees how exact numbers grow, so this stops a run that is about to use up the memory.
+class MemoryWatch {
+ public:
+  void look() {
+    constexpr double kInterval = 0.05;
+    if (since_.seconds() < kInterval) return;
+    const double available = available_memory();
+    if (last_ - available > available)
+      throw Error("the exact numbers grow past the memory that is available",
+                  "use a type of fixed size, such as i64, f64 or a modP");
+    last_ = available;
+    since_ = {};
+  }
+
+ private:
+  Stopwatch since_;
+  double last_ = 0;
+};
+
+bool has_fixed_sizes(const Plan& plan) {
+  return std::ranges::all_of(plan.columns, [](Type atom) { return atom.is_in(kFixedSize); });
+}
+
+class CubeRunner : public Runner {
+ public:
+  CubeRunner(const RunRequest& request, const Plan& plan, int threads, OutputFile* trace)
+      : plan_(plan),
+        options_{.threads = threads, .progress = request.progress, .cancelled = request.cancelled} {
+    if (!has_fixed_sizes(plan)) {
+      options_.progress = [this, &request](std::string_view task, std::uint64_t done, std::uint64_t total) {
+        watch_.look();
+        request.progress(task, done, total);
+      };
+    }
+    if (!trace) return;
+    trace->write("round,from,to\n");
+    options_.trace = [trace](int round, std::span<const Message> messages) {
+      fmt::memory_buffer rows;
+      for (const Message& message : messages)
+        fmt::format_to(fmt::appender(rows), FMT_COMPILE("{},{},{}\n"), round, message.from, message.to);
+      trace->write({rows.data(), rows.size()});
+    };
+  }
+
+  double bytes() const override { return cube_bytes(plan_); }
+
+  std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
+    outputs.clear();
+    const Stopwatch stopwatch;
+    CubeRun run = run_on_cube(plan_, inputs, options_);
+    options_.trace = nullptr;
+    outputs = std::move(run.outputs);
+    traffic_ = {run.rounds, plan_.bound, run.messages};
+    return stopwatch.seconds();
+  }
+
+  void report(RunResult& result) const override {
+    result.engine = Engine::Cube;
+    result.traffic = traffic_;
+    result.threads = options_.threads;
+  }
+
+ private:
+  const Plan& plan_;
+  CubeOptions options_;
+  MemoryWatch watch_;
+  Traffic traffic_;
+};
+
+class NativeRunner : public Runner {
+ public:
+  NativeRunner(const RunRequest& request, const Plan& plan, int threads)
+      : request_(request), plan_(plan), threads_(threads) {}
+
+  // Each column that a stage writes, and as much again for the kernel's tables and working copies.
+  double bytes() const override {
+    std::size_t per_node = 0;
+    for (const Stage& stage : plan_.stages) {
+      for (const std::size_t column : stage.writes) per_node += 2 * element_bytes(plan_.columns[column]);
+    }
+    return std::ldexp(per_node, plan_.level);
+  }
+
+  std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
+    if (!kernel_) {
+      request_.progress("compiling", 0, 0);
+      kernel_.emplace(plan_);
+    }
+    while (outputs.size() < plan_.outputs.size())
+      outputs.emplace_back(plan_.columns[plan_.outputs[outputs.size()]], std::size_t{1} << plan_.level);
+    const Stopwatch stopwatch;
+    if (kernel_->run(inputs, outputs, threads_) == NativeOutcome::IntOverflow) return std::nullopt;
+    return stopwatch.seconds();
+  }
+
+  void report(RunResult& result) const override {
+    const Cost cost = cost_of(plan_);
+    result.engine = Engine::Native;
+    result.traffic = {cost.rounds, plan_.bound, cost.messages};
+    result.threads = threads_;
+    result.compile_seconds = kernel_->compile_seconds();
+  }
+
+ private:
+  const RunRequest& request_;
+  const Plan& plan_;
+  int threads_;
+  std::optional<NativeKernel> kernel_;
+};
+
+class EvaluatorRunner : public Runner {
+ public:
+  explicit EvaluatorRunner(RunJob& job)
+      : job_(job), budget_(job.budget()), evaluator_(job.store(), budget_) {}
+
+  // Each call on the way down holds a few lists, of half the length of its caller's.
+  double bytes() const override {
+    constexpr double kCopies = 6;
+    double values = 0;
+    const auto count = [&](Type element, std::size_t length) {
+      values += static_cast<double>(length * (element.is_atom() ? 1 : 2 + element.leaves().size()));
+    };
+    for (std::size_t i = 0; i < job_.inputs().size(); ++i)
+      count(job_.function().parameters[i].type().element(), job_.inputs()[i]->outline().length);
+    for (const Type part : job_.result().leaves()) count(part.element(), length_of(part));
+    return kCopies * values * sizeof(Value);
+  }
+
+  std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
+    job_.request().progress("evaluating", 0, 0);
+    Assignment arguments;
+    for (const Term parameter : job_.function().parameters) {
+      const Type element = parameter.type().element();
+      std::vector<Value> items(inputs.front().size());
+      for (std::size_t i = 0; i < items.size(); ++i) items[i] = element_at(element, inputs, i);
+      arguments[parameter] = Value::of_items(std::move(items));
+      inputs = inputs.subspan(element.leaves().size());
+    }
+    const Stopwatch stopwatch;
+    const Value result = evaluator_.evaluate(job_.function().body, arguments);
+    const double seconds = stopwatch.seconds();
+    outputs.clear();
+    add_columns(result, job_.result(), outputs);
+    return seconds;
+  }
+
+  void report(RunResult& result) const override { result.engine = Engine::Evaluator; }
+
+ private:
+  static void add_columns(const Value& value, Type type, std::vector<Column>& columns) {
+    if (type.is_tuple()) {
+      for (std::size_t i = 0; i < type.parts().size(); ++i)
+        add_columns(value.items()[i], type.parts()[i], columns);
+      return;
+    }
+    Series series = Series::of_size(type.element(), length_of(type), 1);
+    for (std::size_t i = 0; i < series.length; ++i) series.set(i, type.is_list() ? value.items()[i] : value);
+    std::ranges::move(series.columns, std::back_inserter(columns));
+  }
+
+  RunJob& job_;
+  Budget budget_;
+  Evaluator evaluator_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, OutputFile* trace) {
+  return std::make_unique<CubeRunner>(job.request(), plan, threads, trace);
+}
+
+std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads) {
+  return std::make_unique<NativeRunner>(job.request(), plan, threads);
+}
+
+std::unique_ptr<Runner> evaluator_runner(RunJob& job) { return std::make_unique<EvaluatorRunner>(job); }
+
+bool is_native_sooner(const RunJob& job, const Plan& plan, int threads) {
+  // Typical seconds. Beside these the native run itself takes next to none.
+  constexpr double kCubeOperation = 1.2e-9;
+  constexpr double kCubeStep = 3e-6;
+  constexpr double kExactPenalty = 3;
+  constexpr double kLoading = 0.005;
+  constexpr double kCompiling = 0.7;
+  const Cost cost = cost_of(plan);
+  const double operation = kCubeOperation * (has_fixed_sizes(plan) ? 1 : kExactPenalty);
+  const double cube = (cost.operations * operation / threads + (1 + cost.rounds) * kCubeStep) *
+                      static_cast<double>(job.lists()) * job.request().repeat;
+  return cube > kCompiling || (cube > kLoading && is_native_cached(plan));
+}
+
+}  // namespace tiezip

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "rewriter/base/files.hpp"
+#include "workspace/run_job.hpp"
+
+namespace tiezip {
+
+// One engine, at work on one job.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  // The memory that one run takes beside its inputs, as far as it can be told beforehand.
+  virtual double bytes() const = 0;
+  // Runs on one list for each parameter, and gives the seconds that took, or nothing if an int overflowed.
+  // `outputs` is empty or as the last run left it.
+  virtual std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) = 0;
+  // Fills in the engine, the traffic and what else it knows.
+  virtual void report(RunResult& result) const = 0;
+};
+
+// The first run's messages go to `trace`, unless it is null.
+std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, OutputFile* trace);
+std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads);
+std::unique_ptr<Runner> evaluator_runner(RunJob& job);
+
+// Whether the native engine would finish before the cube, compilation included.
+bool is_native_sooner(const RunJob& job, const Plan& plan, int threads);
+
+}  // namespace tiezip

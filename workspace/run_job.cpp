@@ -1,0 +1,149 @@
+#include "workspace/run_job.hpp"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "exec/plan/lower.hpp"
+#include "rewriter/base/limits.hpp"
+#include "rewriter/terms/print.hpp"
+
+namespace tiezip {
+namespace {
+
+constexpr std::string_view kEvaluatorRemedy = "leave out --engine and --trace, and the evaluator runs it";
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::size_t text_width(std::size_t width, std::optional<Type> element) {
+  return width == 0 && element && element->is_tuple() ? element->leaves().size() : width;
+}
+
+Error outside_templates(const std::string& function, const Obstacle& obstacle) {
+  const std::string message = fmt::format("`{}` has no schedule for the cube: `{}` {}", function,
+                                          to_source(obstacle.subterm, {.limit = 200}), obstacle.reason);
+  return {obstacle.clause, message, std::string(kEvaluatorRemedy)};
+}
+
+}  // namespace
+
+RunJob::RunJob(const Spec& spec, const RunRequest& request)
+    : request_(request), specialiser_(spec, store_, Purpose::Running) {
+  open_inputs();
+  std::vector<InputHint> hints;
+  for (const auto& input : inputs_) {
+    const InputOutline& outline = input->outline();
+    input->level();
+    hints.push_back(outline.hint);
+    if (outline.lists != lists()) {
+      throw Error(fmt::format("{} has {}, but {} has {}", inputs_.front()->outline().name,
+                              counted(lists(), "list"), outline.name, outline.lists),
+                  "give inputs with the same number of rows");
+    }
+    if (outline.headings.empty()) continue;
+    request.note(fmt::format("the data of {} starts below the heading `{:.60}`", outline.name,
+                             outline.headings.back()));
+  }
+  function_ = specialiser_.function(request.function, request.element, hints);
+  match_levels();
+}
+
+void RunJob::open_inputs() {
+  const std::vector<std::size_t> widths = specialiser_.input_widths(request_.function);
+  if (const auto* random = std::get_if<RandomData>(&request_.data)) {
+    if (random->level < 0 || random->level > limits::kLevel) {
+      throw Error(
+          fmt::format("no memory holds 2^{} elements: a level is at most {}", random->level, limits::kLevel),
+          "--random N makes 2^N elements");
+    }
+    for (std::size_t i = 0; i < widths.size(); ++i)
+      inputs_.push_back(random_input(random->level, random->seed, i));
+    return;
+  }
+  const auto& given = std::get<GivenData>(request_.data);
+  if (given.size() != widths.size()) {
+    throw Error(fmt::format("`{}` takes {}, but is given {}", request_.function,
+                            counted(widths.size(), "list"), given.size()),
+                "give one --input or --values for each list, or --random");
+  }
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const std::size_t width = text_width(widths[i], request_.element);
+    const auto* file = std::get_if<DataFile>(&given[i]);
+    inputs_.push_back(file ? open_input(file->path, width)
+                           : text_input(std::get<DataText>(given[i]).text, "--values", width));
+  }
+}
+
+void RunJob::match_levels() {
+  struct Solution {
+    int value;
+    const InputOutline* source;
+  };
+  std::map<int, Solution> variables;
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    const Level wanted = function_.parameters[i].level();
+    const InputOutline& outline = inputs_[i]->outline();
+    const int value = inputs_[i]->level() - wanted.offset;
+    if (wanted.is_constant() ? value != 0 : value < 0) {
+      throw Error(fmt::format("{} has {}, but `{}` needs {} {}, a list of level {}", outline.name,
+                              counted(outline.length, "element"), request_.function,
+                              wanted.is_constant() ? "exactly" : "at least", std::size_t{1} << wanted.offset,
+                              wanted.offset));
+    }
+    if (wanted.is_constant()) continue;
+    const Solution& known = variables.try_emplace(wanted.variable, value, &outline).first->second;
+    if (known.value == value) continue;
+    throw Error(fmt::format("unequal levels: input {} ({}) has {}, but beside the {} of {} it must have {}",
+                            i + 1, outline.name, counted(outline.length, "element"), known.source->length,
+                            known.source->name, std::size_t{1} << (known.value + wanted.offset)),
+                "give lists whose lengths suit the function");
+  }
+  result_ = map_levels(function_.body.type(), [&](Level level) {
+    const int value = level.offset + (level.is_constant() ? 0 : variables.at(level.variable).value);
+    if (value > limits::kLevel) throw Error(fmt::format("no memory holds a result of 2^{} elements", value));
+    return Level::constant(value);
+  });
+}
+
+std::variant<Plan, Error> RunJob::plan() {
+  Analysis analysis = analyse(store_, function_);
+  if (analysis.obstacle) return outside_templates(request_.function, *analysis.obstacle);
+  const auto fills_cube = [&](Type list) { return list.is_list() && list.level().offset == level(); };
+  const auto has_level = [&](const auto& input) { return input->level() == level(); };
+  if (!std::ranges::all_of(inputs_, has_level) || !std::ranges::all_of(result_.leaves(), fills_cube)) {
+    return Error(fmt::format("`{}` has no schedule for the cube: its inputs and results differ in length",
+                             request_.function),
+                 std::string(kEvaluatorRemedy));
+  }
+  request_.progress("verifying the factors", 0, 0);
+  Budget unlimited = budget();
+  return lower(store_, verify_factors(store_, std::move(analysis), unlimited), level());
+}
+
+std::vector<Column> RunJob::read_columns() {
+  const Progress watched = [&](std::string_view task, std::uint64_t done, std::uint64_t total) {
+    budget().check();
+    request_.progress(task, done, total);
+  };
+  std::vector<Column> columns;
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    Series series = inputs_[i]->read(function_.parameters[i].type().element(), watched);
+    std::ranges::move(series.columns, std::back_inserter(columns));
+  }
+  return columns;
+}
+
+double RunJob::input_bytes() const {
+  double bytes = 0;
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    bytes += static_cast<double>(lists() * inputs_[i]->outline().length) *
+             static_cast<double>(element_bytes(function_.parameters[i].type().element()));
+  }
+  return bytes;
+}
+
+Budget RunJob::budget() const { return {std::chrono::years(10), request_.cancelled}; }
+
+}  // namespace tiezip

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "exec/data/input.hpp"
+#include "exec/plan/plan.hpp"
+#include "rewriter/base/budget.hpp"
+#include "rewriter/base/error.hpp"
+#include "workspace/run.hpp"
+
+namespace tiezip {
+
+// A request's function at the types and levels of its data, which has been looked at but not yet read.
+class RunJob {
+ public:
+  RunJob(const Spec& spec, const RunRequest& request);
+
+  const RunRequest& request() const { return request_; }
+  TermStore& store() { return store_; }
+  const Abstraction& function() const { return function_; }
+  const std::vector<std::unique_ptr<Input>>& inputs() const { return inputs_; }
+  int level() const { return inputs_.front()->level(); }
+  std::size_t lists() const { return inputs_.front()->outline().lists; }
+  // With constant levels.
+  Type result() const { return result_; }
+
+  // From verified factors. Otherwise the error for a request that needs a plan.
+  std::variant<Plan, Error> plan();
+
+  // The atoms of each parameter in turn.
+  std::vector<Column> read_columns();
+  double input_bytes() const;
+
+  // One with no limit but cancellation.
+  Budget budget() const;
+
+ private:
+  void open_inputs();
+  void match_levels();
+
+  const RunRequest& request_;
+  TermStore store_;
+  Specialiser specialiser_;
+  std::vector<std::unique_ptr<Input>> inputs_;
+  Abstraction function_;
+  Type result_;
+};
+
+// Of a list with a constant level; 1 for a scalar.
+inline std::size_t length_of(Type type) { return type.is_list() ? std::size_t{1} << type.level().offset : 1; }
+
+}  // namespace tiezip
