@@ -54,6 +54,7 @@ std::string Builtin::name() const {
 }
 
 std::optional<Builtin> find_builtin(std::string_view name) {
+  if (name.starts_with(kBuiltinPrefix)) name.remove_prefix(kBuiltinPrefix.size());
   for (const auto& [known, builtin] : named_builtins()) {
     if (known == name) return builtin;
   }

@@ -36,6 +36,9 @@ struct Builtin {
   friend bool operator==(const Builtin&, const Builtin&) = default;
 };
 
+// Before a built-in name, it reaches the built-in function even where a definition hides it.
+inline constexpr std::string_view kBuiltinPrefix = "builtin_";
+
 // Throws Error for a modulus that is no prime.
 std::optional<Builtin> find_builtin(std::string_view name);
 

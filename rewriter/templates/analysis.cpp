@@ -2,8 +2,12 @@
 
 #include <map>
 
+#include <fmt/core.h>
+
 #include "rewriter/templates/clause_shape.hpp"
+#include "rewriter/templates/local.hpp"
 #include "rewriter/templates/survey.hpp"
+#include "rewriter/terms/print.hpp"
 
 namespace tiezip {
 namespace {
@@ -135,7 +139,8 @@ class Analyser {
         calls[0].argument == lists[0]) {
       return calls[0].factors.homogeneous ? FunctionClass::Cdf : FunctionClass::Hdf;
     }
-    return calls.empty() ? FunctionClass::Scalar : FunctionClass::Composition;
+    const bool is_scalar = calls.empty() && std::ranges::none_of(subterms(analysis_.body), is_positional);
+    return is_scalar ? FunctionClass::Scalar : FunctionClass::Composition;
   }
 
   void add_call(Term call, bool is_whole) {
@@ -171,6 +176,13 @@ std::string_view name_of(FunctionClass function_class) {
   constexpr std::array<std::string_view, 6> kNames = {"scalar", "HDF",         "CDF",
                                                       "mixed",  "composition", "general"};
   return kNames[static_cast<std::size_t>(function_class)];
+}
+
+std::string describe(const Obstacle& obstacle) {
+  const std::string place = obstacle.function.empty() ? ""
+                                                      : fmt::format("in `{}` (line {}), ", obstacle.function,
+                                                                    obstacle.clause.line());
+  return fmt::format("{}`{}` {}", place, to_source(obstacle.subterm, {.limit = 200}), obstacle.reason);
 }
 
 Analysis analyse(TermStore& store, const Abstraction& function) { return Analyser(store, function).run(); }

@@ -28,6 +28,9 @@ struct Obstacle {
   std::string reason;  // a sentence without its full stop, which goes on from the subterm
 };
 
+// The subterm, its place and the reason, as one sentence without its full stop.
+std::string describe(const Obstacle& obstacle);
+
 struct Analysis {
   FunctionClass function_class = FunctionClass::General;
   Abstraction function;

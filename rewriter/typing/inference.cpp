@@ -54,6 +54,7 @@ auto located(const Span& span, Work work) {
 
 std::span<const ast::Definition* const> definitions_named(const Spec& spec, std::string_view name) {
   if (const auto found = spec.scope.find(name); found != spec.scope.end()) return found->second;
+  if (name.starts_with(kBuiltinPrefix)) name.remove_prefix(kBuiltinPrefix.size());
   // The prelude's variants, such as HDF_zip, are not for users to name.
   if (spec.prelude && name.find('_') == std::string_view::npos) return definitions_named(*spec.prelude, name);
   return {};

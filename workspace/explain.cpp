@@ -1,0 +1,110 @@
+#include "workspace/explain.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "prover/verified_factors.hpp"
+#include "rewriter/specialise/specialiser.hpp"
+#include "rewriter/templates/cost.hpp"
+#include "rewriter/templates/node_program.hpp"
+#include "rewriter/templates/source_writer.hpp"
+#include "rewriter/terms/call_groups.hpp"
+#include "rewriter/terms/traversal.hpp"
+
+namespace tiezip {
+namespace {
+
+// Past any list that a machine can hold, so a formula that fits up to here fits every run.
+constexpr int kLastLevel = 64;
+
+std::string times(int factor, const std::string& text) {
+  return factor == 1 ? text : fmt::format("{} * {}", factor, text);
+}
+
+// The recurrence as a * n + b * (n // 2) + c, from the least level at which that fits.
+std::string formula_of(const std::vector<int>& rounds) {
+  const int per_level = rounds[kLastLevel - 1] - rounds[kLastLevel - 2];
+  const int per_pair = rounds[kLastLevel] - rounds[kLastLevel - 1] - per_level;
+  const auto rest = [&](int n) { return rounds[n] - per_level * n - per_pair * (n / 2); };
+  int from = kLastLevel;
+  while (from > 0 && rest(from - 1) == rest(kLastLevel)) --from;
+  if (from > kLastLevel / 4)
+    return fmt::format("{}, ... from n = 0 on", fmt::join(std::span(rounds).first(13), ", "));
+  std::string text;
+  for (const auto& [factor, name] :
+       {std::pair{per_level, "n"}, {per_pair, "(n // 2)"}, {rest(kLastLevel), ""}}) {
+    if (factor == 0) continue;
+    text += factor < 0 ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
+    text += *name ? times(std::abs(factor), name) : std::to_string(std::abs(factor));
+  }
+  return (text.empty() ? "0" : text) + (from > 0 ? fmt::format(", from n = {} on", from) : "");
+}
+
+std::string growth_of(const std::vector<double>& work) {
+  const auto per_element = [&](int level) { return std::ldexp(work[level], -level); };
+  return per_element(kLastLevel) > per_element(kLastLevel / 2) + 1 ? "O(n * 2^n)" : "O(2^n)";
+}
+
+ExplainedCost cost_of(TermStore& store, const Analysis& analysis) {
+  std::vector<int> rounds(kLastLevel + 1);
+  std::vector<double> work(kLastLevel + 1);
+  int bound = 0;
+  for (const TemplateCall& call : analysis.calls) {
+    std::ranges::transform(rounds, rounds_by_level(store, call.factors, kLastLevel), rounds.begin(),
+                           std::plus());
+    std::ranges::transform(work, work_by_level(store, call.factors, kLastLevel), work.begin(), std::plus());
+    bound += rounds_per_level(call.factors);
+  }
+  return {formula_of(rounds), bound == 0 ? "0" : times(bound, "n"), growth_of(work)};
+}
+
+std::string type_of(const Abstraction& function) {
+  std::string text;
+  for (const Function* callee : functions_of({&function.body, 1})) {
+    if (callee->is_opaque) text += "(" + signature_of(*callee) + ") -> ";
+  }
+  for (const Term parameter : function.parameters) text += parameter.type().to_string() + " -> ";
+  return text + function.body.type().to_string();
+}
+
+// Through the definitions that only name another function.
+std::optional<int> call_groups_of(Term body) {
+  while (body.is(Kind::Call) && body.function().clauses.size() == 1) body = body.function().clauses[0].body;
+  return body.is(Kind::Call) ? call_groups(body.function()) : std::nullopt;
+}
+
+}  // namespace
+
+Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element) {
+  TermStore store;
+  Specialiser specialiser(spec, store, Purpose::Proving);
+  const Abstraction function = specialiser.generic_function(expression, element);
+  const Analysis analysis = analyse(store, function);
+  Explanation explanation{type_of(function), analysis.function_class};
+  if (analysis.function_class != FunctionClass::Composition)
+    explanation.call_groups = call_groups_of(function.body);
+  if (analysis.obstacle) {
+    explanation.obstacle = {to_source(analysis.obstacle->subterm), describe(*analysis.obstacle)};
+    return explanation;
+  }
+  Budget unlimited;
+  verify_factors(store, analysis, unlimited);
+  SourceWriter writer(spec, store, function);
+  for (const TemplateCall& call : analysis.calls) {
+    const Factors& factors = call.factors;
+    ExplainedFactors& stage = explanation.stages.emplace_back();
+    stage.call = call.family.members.empty() ? "inv" : call.family.members[0].name;
+    stage.function_class = factors.homogeneous ? FunctionClass::Cdf : FunctionClass::Hdf;
+    stage.order = call.order;
+    stage.down = writer.define(factors.down);
+    if (factors.homogeneous) stage.homogeneous = writer.define(*factors.homogeneous);
+    stage.up = writer.define(factors.up);
+  }
+  explanation.source = writer.source();
+  explanation.cost = cost_of(store, analysis);
+  explanation.algorithm = node_program(store, analysis);
+  return explanation;
+}
+
+}  // namespace tiezip

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rewriter/modules/spec.hpp"
+#include "rewriter/templates/analysis.hpp"
+
+namespace tiezip {
+
+// The factors of one HDF or CDF, by the names that Explanation::source defines.
+struct ExplainedFactors {
+  std::string call;
+  FunctionClass function_class = FunctionClass::Hdf;
+  std::optional<int> order;  // none under mutual recursion
+  std::string down;
+  std::optional<std::string> homogeneous;
+  std::string up;
+};
+
+struct ExplainedCost {
+  std::string rounds;  // in n, such as "n + 2 * (n // 2)"
+  std::string bound;
+  std::string work;  // its order of growth
+};
+
+struct ExplainedObstacle {
+  std::string subterm;
+  std::string reason;  // a whole sentence, with the subterm and its place
+};
+
+struct Explanation {
+  std::string type;
+  FunctionClass function_class = FunctionClass::General;
+  std::optional<int> call_groups;
+  std::vector<ExplainedFactors> stages;  // one for an HDF or a CDF, and one for each in a composition
+  std::string source;                    // to append to the spec
+  std::optional<ExplainedCost> cost;
+  std::optional<ExplainedObstacle> obstacle;
+  std::optional<std::string> algorithm;  // the program of one node
+};
+
+// Of the function that `expression` denotes. The factors have passed the prover. Throws Error.
+Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element = {});
+
+}  // namespace tiezip
