@@ -22,6 +22,22 @@ constexpr auto kRespellings = std::to_array<Respelling>(
 
 bool may_need_respelling(char byte) { return byte == '\r' || byte == '\x1A' || (byte & 0x80) != 0; }
 
+// The first character of `text`, and what stands for it.
+Respelling respell(std::string_view text) {
+  if (!may_need_respelling(text[0])) return {text.substr(0, 1), text.substr(0, 1)};
+  for (const Respelling& known : kRespellings) {
+    if (text.starts_with(known.from)) return known;
+  }
+  // A lead byte keeps what follows it, which may look like the space of Latin-1.
+  std::size_t length = 1;
+  while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;
+  const std::string_view character = text.substr(0, length);
+  constexpr std::string_view kFullWidth = "＋，－．／０１２３４５６７８９";
+  constexpr std::string_view kNarrow = "+,-./0123456789";
+  const std::size_t place = length == 3 ? kFullWidth.find(character) : text.npos;
+  return {character, place == text.npos ? character : kNarrow.substr(place / 3, 1)};
+}
+
 std::string from_utf16(std::string_view bytes, bool is_big_endian) {
   std::u16string units;
   for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
@@ -43,16 +59,7 @@ std::string plain_text(std::string bytes, const std::string& name) {
   }
   std::size_t kept = std::ranges::find_if(bytes, may_need_respelling) - bytes.begin();
   for (std::string_view rest = std::string_view(bytes).substr(kept); !rest.empty();) {
-    Respelling step{rest.substr(0, 1), rest.substr(0, 1)};
-    if (may_need_respelling(rest[0])) {
-      const auto* known =
-          std::ranges::find_if(kRespellings, [&](const Respelling& r) { return rest.starts_with(r.from); });
-      // A lead byte keeps what follows it, which may look like the space of Latin-1.
-      std::size_t length = 1;
-      while (length < rest.size() && (rest[length] & 0xC0) == 0x80) ++length;
-      step =
-          known != kRespellings.end() ? *known : Respelling{rest.substr(0, length), rest.substr(0, length)};
-    }
+    const Respelling step = respell(rest);
     for (const char byte : step.to) bytes[kept++] = byte;
     rest.remove_prefix(step.from.size());
   }

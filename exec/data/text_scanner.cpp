@@ -75,9 +75,9 @@ void TextScanner::skip_headings() {
 
 void TextScanner::skip_line() { place_ = std::min(text_.find('\n', place_), text_.size()); }
 
-// A spreadsheet's error values, such as #N/A and #DIV/0!, are no comments.
+// A Markdown fence counts as one. A spreadsheet's error values, such as #N/A and #DIV/0!, do not.
 bool TextScanner::is_comment() const {
-  if (text_[place_] != '#') return false;
+  if (text_[place_] != '#') return text_[place_] == '`' && text_.substr(place_).starts_with("```");
   const std::string_view word = word_at(text_, place_);
   return word != "#N/A" && !word.ends_with('!') && !word.ends_with('?');
 }
@@ -121,6 +121,10 @@ bool TextScanner::take_bracket(char bracket) {
   open_brackets_.pop_back();
   if (bracket != ')') return true;
   const bool holds_one_cell = cell_.data() > text_.data() && *(cell_.data() - 1) == '(';
+  if (holds_one_cell && text_[place_ - 2] != ',' && written_kind(cell_) != InputHint::Written::Complex) {
+    throw error("parentheses round one number may or may not make it negative",
+                "write a minus sign, or leave them out");
+  }
   return !holds_one_cell && !open_brackets_.ends_with('(');
 }
 

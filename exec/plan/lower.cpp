@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "exec/plan/formula.hpp"
+#include "rewriter/templates/cost.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
@@ -147,16 +148,11 @@ class Lowering {
     const TemplateCall& call = *calls_.at(term);
     const Factors& factors = call.factors;
     Chain chain = local_chain(call.argument);
-    append(chain.steps, factor_steps(factors.homogeneous ? *factors.homogeneous : factors.down));
-    if (factors.homogeneous) append(chain.steps, inversion(plan_.level));
-    append(chain.steps, factor_steps(factors.up));
+    for (const Family& phase : phases_of(factors))
+      append(chain.steps, FactorLowering(store_, phase, plan_).steps(phase.root, plan_.level));
     plan_.rounds += scheduled_rounds(store_, factors, plan_.level);
     plan_.bound += rounds_per_level(factors) * plan_.level;
     return chain;
-  }
-
-  Steps factor_steps(const Family& factor) {
-    return FactorLowering(store_, factor, plan_).steps(factor.root, plan_.level);
   }
 
   std::vector<std::size_t> add_columns(Term list) {
