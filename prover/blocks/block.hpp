@@ -1,0 +1,14 @@
+#pragma once
+
+#include "prover/search/prove.hpp"
+#include "rewriter/specialise/specialiser.hpp"
+
+namespace tiezip {
+
+// Proves `statement`, which `specialiser` made of `claim` in `store`: by the claim's `proof` block if it has
+// one, and otherwise by search alone. A block that is wrong or unfinished gives no theorem, and the reason
+// starts with its line. Several lemmas may share a name, as one theorem at several types does.
+Attempt prove_claim(Specialiser& specialiser, TermStore& store, const ast::Claim& claim,
+                    const Statement& statement, std::span<const Theorem> lemmas, Budget& budget);
+
+}  // namespace tiezip
