@@ -1,0 +1,215 @@
+#include "exec/native/blocking.hpp"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "exec/native/pass_text.hpp"
+
+namespace tiezip::native {
+namespace {
+
+// Some passes in a row, on one block.
+struct Group {
+  std::span<const Pass> passes;
+  Dimensions inside;
+  Dimensions block;  // the other dimensions, innermost first
+  Place from;
+  Place to;
+};
+
+struct Cache {
+  Buffer buffer;
+  int bits;         // of the elements in a block
+  double run_cost;  // a contiguous run of this many bytes is fetched into it at half speed
+};
+
+Place natural(Buffer buffer, const Dimensions& order, int lane_bits) {
+  Place place{buffer, std::vector<long>(order.size())};
+  for (std::size_t bit = lane_bits; bit < order.size(); ++bit) place.strides[order[bit]] = 1L << bit;
+  return place;
+}
+
+// Those of `dimensions` that are not lanes, by their stride.
+Dimensions by_stride(Dimensions dimensions, const Place& place) {
+  std::erase_if(dimensions, [&](int dimension) { return place.strides[dimension] == 0; });
+  std::ranges::sort(dimensions, {}, [&](int dimension) { return place.strides[dimension]; });
+  return dimensions;
+}
+
+// Where the elements must lie for a pass to work in place and leave them at `after`.
+Place before(const Pass& pass, Place after) {
+  const Dimensions entering = without(pass.lanes_out, pass.lanes_in);
+  const Dimensions leaving = without(pass.lanes_in, pass.lanes_out);
+  for (std::size_t i = 0; i < entering.size(); ++i)
+    std::swap(after.strides[entering[i]], after.strides[leaving[i]]);
+  after.is_split = true;
+  return after;
+}
+
+class Blocker {
+ public:
+  Blocker(Program& program, std::span<const Pass> passes, int level) : program_(program) {
+    for (const Pass& pass : passes)
+      element_bytes_ = std::max({element_bytes_, element_bytes(pass.row_in), element_bytes(pass.row_out)});
+    list_bytes_ = element_bytes_ << level;
+    const Target& target = program.target();
+    caches_ = {{Buffer::SecondCache, bits_within(target.second_cache_bytes / 2), 1024},
+               {Buffer::FirstCache, bits_within(target.first_cache_bytes * 3 / 4), 64}};
+  }
+
+  // The passes keep the group in `middle` between them. Those in a row that fit the first of `caches`
+  // together run block by block.
+  std::vector<NodeId> write(const Group& group, const Place& middle, std::span<const Cache> caches) {
+    if (!caches.empty() && std::ssize(group.inside) <= caches[0].bits)
+      return write(group, middle, caches.subspan(1));
+    const std::vector<Place> places = places_between(group, middle);
+    std::vector<NodeId> nodes;
+    const std::vector<std::size_t> ends = best_ends(group, places, caches);
+    for (std::size_t first = 0; first < group.passes.size(); first = ends[first]) {
+      Group part = part_of(group, places, first, ends[first]);
+      nodes.push_back(caches.empty() ? write_one(part, group) : write_blocks(part, group, caches));
+    }
+    return nodes;
+  }
+
+  NodeId write_all(const Group& list) {
+    return program_.repeat(0, write(list, list.to, caches_), list_bytes_);
+  }
+
+ private:
+  int bits_within(long bytes) const {
+    return std::bit_width<unsigned long>(std::max(bytes / element_bytes_, 1L)) - 1;
+  }
+
+  static std::vector<Place> places_between(const Group& group, const Place& middle) {
+    std::vector<Place> places(group.passes.size() + 1, middle);
+    for (std::size_t i = group.passes.size() - 1; i > 0; --i)
+      places[i] = before(group.passes[i], places[i + 1]);
+    places.front() = group.from;
+    places.back() = group.to;
+    return places;
+  }
+
+  // With only the dimensions that its passes work on.
+  static Group part_of(const Group& group, const std::vector<Place>& places, std::size_t first,
+                       std::size_t end) {
+    Group part{group.passes.subspan(first, end - first),
+               group.passes[first].lanes_in,
+               {},
+               places[first],
+               places[end]};
+    for (const Pass& pass : part.passes)
+      std::ranges::copy(without(pass.registers, part.inside), std::back_inserter(part.inside));
+    return part;
+  }
+
+  // The bits of the contiguous runs in which a block lies.
+  int run_bits(const Dimensions& inside, const Place& place) const {
+    int bits = program_.lane_bits();
+    for (const int dimension : by_stride(inside, place)) {
+      if (place.strides[dimension] == 1L << bits) ++bits;
+    }
+    return bits;
+  }
+
+  // Fills the cache with the dimensions that lengthen the shorter runs.
+  void fill(Group& part, const Group& whole, const Cache& cache) const {
+    while (std::ssize(part.inside) < cache.bits) {
+      const bool reads_shorter = run_bits(part.inside, part.from) < run_bits(part.inside, part.to);
+      part.inside.push_back(
+          by_stride(without(whole.inside, part.inside), reads_shorter ? part.from : part.to)[0]);
+    }
+  }
+
+  // In trips over the data through the next slower memory.
+  double cost(Group part, const Group& whole, const Cache& cache) const {
+    fill(part, whole, cache);
+    double trips = std::pow(1.5, std::ssize(part.inside) - cache.bits);
+    for (const Place* place : {&part.from, &part.to})
+      trips += cache.run_cost / static_cast<double>(element_bytes_ << run_bits(part.inside, *place)) / 2;
+    return trips;
+  }
+
+  // For each pass, the end of the part that starts with it in the cheapest cut of the rest.
+  std::vector<std::size_t> best_ends(const Group& group, const std::vector<Place>& places,
+                                     std::span<const Cache> caches) const {
+    const std::size_t count = group.passes.size();
+    std::vector<std::size_t> ends(count);
+    std::vector<double> costs(count + 1);
+    for (std::size_t first = count; first-- > 0;) {
+      ends[first] = first + 1;
+      costs[first] = std::numeric_limits<double>::infinity();
+      for (std::size_t end = first + 1; end <= count && !caches.empty(); ++end) {
+        const Group part = part_of(group, places, first, end);
+        if (end > first + 1 && std::ssize(part.inside) > caches[0].bits + 1) break;
+        const double total = cost(part, group, caches[0]) + costs[end];
+        if (total <= costs[first]) std::tie(costs[first], ends[first]) = std::pair(total, end);
+      }
+    }
+    return ends;
+  }
+
+  // The dimensions of the whole that are not in the part, so that the slower memory is walked in order.
+  static Dimensions loop_order(const Group& part, const Group& whole) {
+    Dimensions order = without(whole.inside, part.inside);
+    std::ranges::stable_sort(order, {}, [&](int dimension) {
+      const long from = part.from.strides[dimension];
+      const long to = part.to.strides[dimension];
+      if (holds_list(part.from.buffer) && holds_list(part.to.buffer))
+        return std::pair(std::min(from, to), from);
+      return std::pair(part.from.buffer < part.to.buffer ? from : to, from);
+    });
+    return order;
+  }
+
+  // A block that ends up contiguous is kept where it ends. Any other is packed into the cache's buffer.
+  Place middle_of(const Group& part, const Cache& cache) const {
+    const bool is_contiguous = run_bits(part.inside, part.to) == std::ssize(part.inside);
+    if (is_contiguous && !(holds_list(part.to.buffer) && streams())) return part.to;
+    Place packed{cache.buffer, std::vector<long>(part.to.strides.size())};
+    long stride = 1L << program_.lane_bits();
+    for (const int dimension : by_stride(part.inside, part.to)) {
+      packed.strides[dimension] = stride;
+      stride *= 2;
+    }
+    return packed;
+  }
+
+  NodeId write_blocks(Group part, const Group& whole, std::span<const Cache> caches) {
+    fill(part, whole, caches[0]);
+    part.block = loop_order(part, whole);
+    const int bits = static_cast<int>(part.block.size());
+    part.block.insert(part.block.end(), whole.block.begin(), whole.block.end());
+    return program_.repeat(bits, write(part, middle_of(part, caches[0]), caches.subspan(1)),
+                           whole.block.empty() ? list_bytes_ : 0);
+  }
+
+  bool streams() const { return list_bytes_ >= 1L << 40; }
+
+  NodeId write_one(const Group& part, const Group& whole) {
+    PlacedPass placed{part.passes[0], part.from, part.to, loop_order(part, whole), whole.block};
+    placed.prefetches = holds_list(part.from.buffer) && list_bytes_ >= 1L << 40 &&
+                        (part.from.buffer != part.to.buffer || part.passes.data() == whole.passes.data());
+    placed.streams = holds_list(part.to.buffer) && part.from.buffer != part.to.buffer && streams();
+    return write_pass(program_, placed);
+  }
+
+  Program& program_;
+  long element_bytes_ = 1;  // at most
+  long list_bytes_;
+  std::vector<Cache> caches_;  // largest first
+};
+
+}  // namespace
+
+NodeId write_sweep(Program& program, const Sweep& sweep, const Row& row, Buffer from, Buffer to) {
+  const int lane_bits = program.lane_bits();
+  const int level = static_cast<int>(sweep.order.size());
+  const std::vector<Pass> passes = cut_into_passes(sweep, row, lane_bits, program.target());
+  const Dimensions all = first_dimensions(level);
+  return Blocker(program, passes, level)
+      .write_all({passes, all, {}, natural(from, all, lane_bits), natural(to, sweep.order, lane_bits)});
+}
+
+}  // namespace tiezip::native

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "exec/native/factor.hpp"
+#include "exec/native/kernel_text.hpp"
+#include "exec/plan/plan.hpp"
+
+namespace tiezip::native {
+
+// The positions at which a formula is applied to one vector: a part that is known for each lane, plus one
+// that moves with the kernel's loop. The functions are empty when nothing moves.
+struct Positions {
+  std::vector<std::uint64_t> known;
+  Type counter;  // an integer type that holds their sum
+  std::function<std::string()> moving;
+  // The factor at the whole position, as a multiplier.
+  std::function<Name(const Factor&)> multiplier;
+};
+
+// Writes the formula on vectors and returns its outputs.
+std::vector<Name> write_formula(KernelText& text, const Formula& formula, const std::vector<Name>& inputs,
+                                const Positions& positions);
+
+}  // namespace tiezip::native

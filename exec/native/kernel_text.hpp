@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rewriter/values/value.hpp"
+
+namespace tiezip::native {
+
+// A variable of the generated code that holds a vector of atoms.
+using Name = std::string;
+
+// The runtime's class for a type.
+std::string class_of(Type atom);
+
+// One kernel while it is being written. What differs between passes of one kind goes into its numbers and not
+// into its text, so that they share the code.
+class KernelText {
+ public:
+  explicit KernelText(int lane_bits) : lanes_(1 << lane_bits) {}
+
+  int lanes() const { return lanes_; }
+
+  // Equal expressions get the same name.
+  Name value(const std::string& expression);
+  // A function of the type's class, on its arguments.
+  Name call(Type type, std::string_view function, const std::vector<std::string>& arguments);
+  // One atom for each lane, or one for all.
+  Name constant(Type type, std::span<const Value> atoms);
+  // Lane i is lane sources[i] of a and b, side by side.
+  Name shuffle(const Name& a, const Name& b, const std::vector<int>& sources);
+  void statement(const std::string& text);
+
+  // A variable that holds `value` when the kernel runs.
+  std::string number(long value);
+  // A pointer into one of the program's arrays.
+  std::string pointer(Type type, int array, bool from_origin);
+  // The sum, over the loop's dimensions and then the block's, of the strides of those that are set.
+  std::string cursor(const std::vector<long>& strides);
+  // How far that sum will have moved in the next block.
+  std::string cursor_leap(const std::vector<long>& strides);
+  void end_with(const std::string& statement) { ending_ = statement; }
+
+  struct Finished {
+    std::string body;
+    std::vector<long> numbers;
+  };
+  // The statements run once for each setting of the cursors' first `loop_bits` dimensions.
+  Finished finish(int loop_bits);
+
+ private:
+  std::size_t cursor_index(const std::vector<long>& strides);
+  void append_cursor_rows(int loop_bits);
+
+  int lanes_;
+  std::set<Type> types_;
+  std::map<std::string, Name> names_;
+  std::map<int, std::string> pointers_;
+  std::vector<std::vector<long>> cursors_;
+  std::vector<long> numbers_;
+  bool leaps_ = false;
+  std::string preamble_;
+  std::string statements_;
+  std::string ending_;
+};
+
+}  // namespace tiezip::native

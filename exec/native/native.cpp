@@ -1,0 +1,127 @@
+#include "exec/native/native.hpp"
+
+#include <new>
+
+#include <fmt/core.h>
+
+#include "exec/native/compiler.hpp"
+#include "exec/native/generate.hpp"
+#include "exec/native/sweep.hpp"
+#include "rewriter/base/error.hpp"
+
+namespace tiezip {
+namespace {
+
+std::optional<std::string> type_refusal(Type type) {
+  if (type.is_in({kFixedSize, Base::Int})) return std::nullopt;
+  return fmt::format("{} has no fixed size", type.to_string());
+}
+
+std::optional<std::string> formula_refusal(const Formula& formula) {
+  for (const Instruction& instruction : formula.code) {
+    if (auto reason = type_refusal(instruction.type)) return reason;
+    if (instruction.form == Instruction::Form::Constant && instruction.type == Base::Int &&
+        !instruction.constant.as<Integer>().to_int64()) {
+      return "an int constant does not fit 64 bits";
+    }
+  }
+  return std::nullopt;
+}
+
+// False if one does not fit.
+bool narrow(const Column& exact, Column& words) {
+  const auto* from = static_cast<const Integer*>(exact.data());
+  auto* to = static_cast<std::int64_t*>(words.data());
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    const std::optional<std::int64_t> word = from[i].to_int64();
+    if (!word) return false;
+    to[i] = *word;
+  }
+  return true;
+}
+
+void widen(const Column& words, Column& exact) {
+  std::copy_n(static_cast<const std::int64_t*>(words.data()), words.size(),
+              static_cast<Integer*>(exact.data()));
+}
+
+}  // namespace
+
+std::optional<std::string> native_refusal(const Plan& plan) {
+  for (const Type type : plan.columns) {
+    if (auto reason = type_refusal(type)) return reason;
+  }
+  for (const Formula* formula : native::formulas_of(plan)) {
+    if (auto reason = formula_refusal(*formula)) return reason;
+  }
+  return std::nullopt;
+}
+
+bool has_native_compiler() { return native::Compiler::find().has_value(); }
+
+bool is_native_cached(const Plan& plan, const NativeOptions& options) {
+  const std::optional<native::Compiler> compiler = native::Compiler::find();
+  return compiler && compiler->has_cached(native::generate(plan, native::this_machine(options)));
+}
+
+struct NativeKernel::Loaded {
+  native::Library library;
+  int (*run)(void* state, void* const* columns, int threads);
+  std::unique_ptr<void, void (*)(void*)> state;
+  std::size_t size;
+  std::vector<Type> types;                   // of the inputs and then the outputs
+  std::vector<std::optional<Column>> words;  // likewise: the 64-bit copy of each column of int
+};
+
+NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
+  if (const auto reason = native_refusal(plan)) {
+    throw Error(fmt::format("the native engine cannot run this: {}", *reason),
+                "use a type of fixed size, such as i64 or f64, or --engine cube");
+  }
+  const std::optional<native::Compiler> compiler = native::Compiler::find();
+  if (!compiler) {
+    throw Error("the native engine finds no C++ compiler",
+                "install g++ or clang++, name one in CXX, or use --engine cube");
+  }
+  const native::Library library = compiler->load(native::generate(plan, native::this_machine(options)));
+  const auto create = reinterpret_cast<void* (*)()>(library.symbol("tiezip_create"));
+  const auto destroy = reinterpret_cast<void (*)(void*)>(library.symbol("tiezip_destroy"));
+  const auto run = reinterpret_cast<decltype(Loaded::run)>(library.symbol("tiezip_run"));
+  loaded_ = std::make_unique<Loaded>(Loaded{library, run, {create(), destroy}, std::size_t{1} << plan.level});
+  if (!loaded_->state) throw std::bad_alloc();
+  for (const auto* columns : {&plan.inputs, &plan.outputs}) {
+    for (const std::size_t column : *columns) {
+      loaded_->types.push_back(plan.columns[column]);
+      loaded_->words.emplace_back();
+      if (plan.columns[column] == Base::Int) loaded_->words.back().emplace(Base::I64, loaded_->size);
+    }
+  }
+}
+
+NativeKernel::NativeKernel(NativeKernel&&) noexcept = default;
+NativeKernel& NativeKernel::operator=(NativeKernel&&) noexcept = default;
+NativeKernel::~NativeKernel() = default;
+
+double NativeKernel::compile_seconds() const { return loaded_->library.compile_seconds; }
+
+NativeOutcome NativeKernel::run(std::span<const Column> inputs, std::span<Column> outputs, int threads) {
+  std::vector<void*> columns(loaded_->types.size());
+  if (inputs.size() + outputs.size() != columns.size())
+    throw std::logic_error("a plan is given the wrong columns");
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Column& column = i < inputs.size() ? inputs[i] : outputs[i - inputs.size()];
+    if (column.type() != loaded_->types[i] || column.size() != loaded_->size) {
+      throw std::logic_error("a plan is given a column of the wrong type or size");
+    }
+    std::optional<Column>& words = loaded_->words[i];
+    if (words && i < inputs.size() && !narrow(column, *words)) return NativeOutcome::IntOverflow;
+    columns[i] = words ? words->data() : const_cast<void*>(column.data());
+  }
+  if (loaded_->run(loaded_->state.get(), columns.data(), threads) != 0) return NativeOutcome::IntOverflow;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (const std::optional<Column>& words = loaded_->words[inputs.size() + i]) widen(*words, outputs[i]);
+  }
+  return NativeOutcome::Done;
+}
+
+}  // namespace tiezip

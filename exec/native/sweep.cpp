@@ -1,0 +1,107 @@
+#include "exec/native/sweep.hpp"
+
+#include <numeric>
+
+namespace tiezip::native {
+namespace {
+
+Row element_result(const Formula& formula, bool is_exchange) {
+  Row row;
+  for (std::size_t i = 0; i < formula.outputs.size() / (is_exchange ? 2 : 1); ++i)
+    row.push_back(formula.code[formula.outputs[i]].type);
+  return row;
+}
+
+}  // namespace
+
+Dimensions first_dimensions(int count) {
+  Dimensions dimensions(count);
+  std::iota(dimensions.begin(), dimensions.end(), 0);
+  return dimensions;
+}
+
+Dimensions without(Dimensions dimensions, const Dimensions& removed) {
+  std::erase_if(dimensions, [&](int dimension) { return has(removed, dimension); });
+  return dimensions;
+}
+
+Row Action::result() const { return element_result(*formula, across.has_value()); }
+
+const Formula* formula_of(const PlanStep& step) {
+  if (const auto* map = std::get_if<MapStep>(&step)) return &map->formula;
+  if (const auto* exchange = std::get_if<ExchangeStep>(&step)) return &exchange->formula;
+  return nullptr;
+}
+
+std::vector<const Formula*> formulas_of(const Plan& plan) {
+  std::vector<const Formula*> formulas;
+  for (const Procedure& procedure : plan.procedures) {
+    for (const PlanStep& step : procedure.steps) {
+      if (const Formula* formula = formula_of(step)) formulas.push_back(formula);
+    }
+  }
+  return formulas;
+}
+
+Flattener::Flattener(const Plan& plan) : plan_(plan) {
+  for (const Procedure& procedure : plan.procedures) {
+    std::optional<Row> result;
+    for (const PlanStep& step : procedure.steps) {
+      const auto* split = std::get_if<SplitStep>(&step);
+      if (split && results_[split->low]) result = results_[split->low];
+      if (const Formula* formula = formula_of(step))
+        result = element_result(*formula, std::holds_alternative<ExchangeStep>(step));
+    }
+    results_.push_back(result);
+    is_uniform_.push_back(
+        std::ranges::all_of(procedure.steps, [&](const PlanStep& step) { return is_uniform(step); }));
+  }
+}
+
+bool Flattener::is_uniform(const PlanStep& step) const {
+  const auto* split = std::get_if<SplitStep>(&step);
+  return !split || (split->low == split->high && is_uniform_[split->low]);
+}
+
+void Flattener::append(const PlanStep& step, Dimensions& window, std::vector<Action>& actions) const {
+  if (const auto* map = std::get_if<MapStep>(&step)) {
+    actions.push_back({&map->formula, std::nullopt, window});
+  } else if (const auto* exchange = std::get_if<ExchangeStep>(&step)) {
+    actions.push_back({&exchange->formula, window[exchange->bit], without(window, {window[exchange->bit]})});
+  } else if (const auto* permute = std::get_if<PermuteStep>(&step)) {
+    const Dimensions old = window;
+    std::ranges::transform(permute->source_bits, window.begin(), [&](int bit) { return old[bit]; });
+  } else {
+    const auto& split = std::get<SplitStep>(step);
+    const int dimension = window[split.bit];
+    window.erase(window.begin() + split.bit);
+    for (const PlanStep& inner : plan_.procedures[split.low].steps) append(inner, window, actions);
+    window.insert(window.begin() + split.bit, dimension);
+  }
+}
+
+std::vector<Piece> Flattener::pieces(std::size_t procedure) const {
+  const int level = plan_.procedures[procedure].level;
+  std::vector<Piece> pieces;
+  Sweep sweep{.order = first_dimensions(level)};
+  const auto close_sweep = [&] {
+    if (!sweep.actions.empty() || sweep.permutes()) pieces.emplace_back(sweep);
+    sweep = {.order = first_dimensions(level)};
+  };
+  for (const PlanStep& step : plan_.procedures[procedure].steps) {
+    if (is_uniform(step)) {
+      append(step, sweep.order, sweep.actions);
+      continue;
+    }
+    // The bit that tells the halves apart goes to the top, so that each is contiguous, and then comes back.
+    const auto& split = std::get<SplitStep>(step);
+    std::rotate(sweep.order.begin() + split.bit, sweep.order.begin() + split.bit + 1, sweep.order.end());
+    close_sweep();
+    pieces.emplace_back(Fork{split.low, split.high});
+    std::rotate(sweep.order.begin() + split.bit, sweep.order.end() - 1, sweep.order.end());
+  }
+  close_sweep();
+  return pieces;
+}
+
+}  // namespace tiezip::native

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "exec/plan/plan.hpp"
+
+namespace tiezip::native {
+
+// A dimension is a bit of the index with which an element enters a sweep. It keeps that name when the
+// elements are permuted, so a permutation costs nothing until the sweep stores its result.
+using Dimensions = std::vector<int>;
+
+// The types of an element's atoms.
+using Row = std::vector<Type>;
+
+inline bool has(const Dimensions& dimensions, int dimension) {
+  return std::ranges::find(dimensions, dimension) != dimensions.end();
+}
+inline int place_of(const Dimensions& dimensions, int dimension) {
+  return static_cast<int>(std::ranges::find(dimensions, dimension) - dimensions.begin());
+}
+// 0, 1 ... count - 1.
+Dimensions first_dimensions(int count);
+Dimensions without(Dimensions dimensions, const Dimensions& removed);
+
+// A map or an exchange that every element takes part in.
+struct Action {
+  const Formula* formula = nullptr;
+  std::optional<int> across;  // of an exchange
+  Dimensions position;        // lowest bit first
+
+  Row result() const;
+};
+
+// Work that is the same all over a sublist, which is in natural order before and after it.
+struct Sweep {
+  std::vector<Action> actions;
+  Dimensions order;  // the bits of the result's index, lowest first
+
+  bool permutes() const { return !std::ranges::is_sorted(order); }
+};
+
+// Two procedures, on the lower and the upper half of a sublist.
+struct Fork {
+  std::size_t low = 0;
+  std::size_t high = 0;
+};
+
+using Piece = std::variant<Sweep, Fork>;
+
+// A plan's procedures as sweeps and forks.
+class Flattener {
+ public:
+  explicit Flattener(const Plan& plan);
+
+  // Whether the procedure has no fork.
+  bool is_uniform(std::size_t procedure) const { return is_uniform_[procedure]; }
+  Row result(std::size_t procedure, const Row& given) const { return results_[procedure].value_or(given); }
+  // None of them is idle.
+  std::vector<Piece> pieces(std::size_t procedure) const;
+
+ private:
+  bool is_uniform(const PlanStep& step) const;
+  void append(const PlanStep& step, Dimensions& window, std::vector<Action>& actions) const;
+
+  const Plan& plan_;
+  std::vector<bool> is_uniform_;
+  std::vector<std::optional<Row>> results_;
+};
+
+// Null unless the step is a map or an exchange.
+const Formula* formula_of(const PlanStep& step);
+std::vector<const Formula*> formulas_of(const Plan& plan);
+
+}  // namespace tiezip::native

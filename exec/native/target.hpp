@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "exec/native/native.hpp"
+
+namespace tiezip::native {
+
+// What generated code is shaped for. It is right on any machine.
+struct Target {
+  int vector_bytes = 16;
+  int vector_registers = 16;
+  long first_cache_bytes = 32 << 10;
+  long second_cache_bytes = 512 << 10;
+};
+
+// This machine, but for what `options` name.
+Target this_machine(const NativeOptions& options);
+
+// The processor's model and features, on which code built for this machine may rely.
+std::string processor_description();
+
+}  // namespace tiezip::native
