@@ -1,0 +1,154 @@
+#include "prover/levels/comparators.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+namespace tiezip {
+namespace {
+
+bool is_comparator(Term term) { return term.is(Op::Larger) || term.is(Op::Smaller); }
+
+class Bag {
+ public:
+  Bag(TermStore& store, ScalarNormaliser& normalise, Term head)
+      : store_(store), normalise_(normalise), head_(head) {
+    add(head);
+  }
+
+  Term without_pairs(Budget& budget) {
+    while (!pending_.empty()) {
+      budget.spend(16);
+      const Term item = pending_.back();
+      pending_.pop_back();
+      if (!items_.contains(item)) continue;
+      for (const Term part : subterms(item, std::not_fn(is_comparator))) {
+        if (is_comparator(part) && undo(item, part)) break;
+      }
+    }
+    return normalise_(nest(store_, head_, std::vector(items_.begin(), items_.end())));
+  }
+
+ private:
+  void add(Term term) {
+    for (const Term item : nested_operands(head_, term)) {
+      items_.insert(item);
+      pending_.push_back(item);
+    }
+  }
+
+  bool undo(Term item, Term comparator) {
+    const auto with = [&](Term filling) {
+      return normalise_(transform(store_, item, [&](Term part) {
+        if (part == comparator) return filling;
+        return is_comparator(part) ? part : Term();
+      }));
+    };
+    const Term partner =
+        with(store_.apply(comparator.is(Op::Larger) ? Op::Smaller : Op::Larger, comparator.operands()));
+    if (partner == item || !items_.contains(partner)) return false;
+    items_.erase(items_.find(item));
+    items_.erase(items_.find(partner));
+    for (const Term operand : comparator.operands()) add(with(operand));
+    return true;
+  }
+
+  TermStore& store_;
+  ScalarNormaliser& normalise_;
+  Term head_;
+  std::multiset<Term> items_;
+  std::vector<Term> pending_;
+};
+
+// The image of a formula under a monotone map to the truth values.
+class Threshold {
+ public:
+  explicit Threshold(TermStore& store) : store_(store) {}
+
+  // An image that follows from the premise.
+  Term of_premise(const Equation& premise) { return of_equation(premise, true); }
+  // One that fails for some threshold if the conclusion does, or no term.
+  Term of_conclusion(const Equation& conclusion) { return of_equation(conclusion, false); }
+
+  bool has_comparators() const { return has_comparators_; }
+
+  Assignment numbers_from(const Assignment& truths) const {
+    Assignment numbers;
+    for (const auto& [term, image] : images_) {
+      if (term.is(Kind::Variable) && truths.contains(image))
+        numbers[term] = convert(truths.at(image), Base::Bool, term.type());
+    }
+    return numbers;
+  }
+
+ private:
+  Term beyond_reach(bool is_premise) { return is_premise ? store_.boolean(true) : Term(); }
+
+  Term of_equation(const Equation& equation, bool is_premise) {
+    if (equation.right == store_.boolean(true)) return of_condition(equation.left, is_premise);
+    if (!equation.left.type().is_in(kTotalOrders)) return beyond_reach(is_premise);
+    return store_.apply(Op::Equal, {of_element(equation.left), of_element(equation.right)});
+  }
+
+  Term of_condition(Term condition, bool is_premise) {
+    const auto [known, is_new] = conditions_.try_emplace({condition, is_premise});
+    if (is_new) known->second = translate_condition(condition, is_premise);
+    return known->second;
+  }
+
+  Term translate_condition(Term condition, bool is_premise) {
+    if (condition.is(Op::And) || (is_premise && condition.is(Op::Or))) {
+      const Term left = of_condition(condition[0], is_premise);
+      const Term right = of_condition(condition[1], is_premise);
+      return left && right ? store_.apply(condition.op(), {left, right}) : Term();
+    }
+    const bool compares =
+        condition.is(Op::Equal) || condition.is(Op::LessEqual) || (is_premise && condition.is(Op::Less));
+    if (!compares || !condition[0].type().is_in(kTotalOrders)) return beyond_reach(is_premise);
+    return store_.apply(condition.is(Op::Equal) ? Op::Equal : Op::LessEqual,
+                        {of_element(condition[0]), of_element(condition[1])});
+  }
+
+  Term of_element(Term element) {
+    if (const auto known = images_.find(element); known != images_.end()) return known->second;
+    has_comparators_ = has_comparators_ || is_comparator(element);
+    const Term image = is_comparator(element)
+                           ? store_.apply(element.is(Op::Larger) ? Op::Or : Op::And,
+                                          {of_element(element[0]), of_element(element[1])})
+                           : store_.variable(fmt::format("above@{}", element.id()), Base::Bool);
+    return images_[element] = image;
+  }
+
+  TermStore& store_;
+  Substitution images_;
+  std::map<std::pair<Term, bool>, Term> conditions_;
+  bool has_comparators_ = false;
+};
+
+}  // namespace
+
+Term undo_comparators(TermStore& store, ScalarNormaliser& normalise, Term normal, Budget& budget) {
+  const OperatorLaws laws = normalise.laws_of(normal);
+  return laws.is_associative && laws.is_commutative ? Bag(store, normalise, normal).without_pairs(budget)
+                                                    : normal;
+}
+
+Answer decide_by_zero_one(TermStore& store, const ScalarFormula& formula, Budget& budget) {
+  Threshold threshold(store);
+  const Term truth = store.boolean(true);
+  ScalarFormula image{.premises = {ScalarFormula()}};
+  for (const Equation& conclusion : formula.conclusions) {
+    image.conclusions.push_back({threshold.of_conclusion(conclusion), truth});
+    if (!image.conclusions.back().left) return {};
+  }
+  if (!threshold.has_comparators()) return {};
+  for (const ScalarFormula& premise : formula.premises) {
+    if (!premise.is_plain()) continue;
+    for (const Equation& equation : premise.conclusions)
+      image.premises[0].conclusions.push_back({threshold.of_premise(equation), truth});
+  }
+  const Answer answer = decide(image, budget, 0);
+  return {.outcome = answer.outcome, .model = threshold.numbers_from(answer.model)};
+}
+
+}  // namespace tiezip
