@@ -17,6 +17,7 @@ std::string describe(const Allowed& allowed) {
   const auto within = [&](Bases bases) {
     return (allowed.bases & Bases{bases, Base::Tuple}) == allowed.bases;
   };
+  if (within(Base::Bool)) return "bool";
   if (within(kIntegers)) return "an integer";
   if (within({kIntegers, Base::Bool})) return "an integer or a bool";
   if (within(kComplexes)) return "a complex number";

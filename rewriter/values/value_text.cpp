@@ -31,9 +31,10 @@ std::string atom_text(const Cyclotomic& value) {
   if (!parts) return atom_text(value.approximate());
   const auto& [real, imaginary] = *parts;
   if (imaginary.is_zero()) return real.to_string();
-  return fmt::format("{} {} {}i{}", real.to_string(), imaginary.sign() < 0 ? '-' : '+',
-                     abs(imaginary.numerator()).to_string(),
-                     imaginary.is_integer() ? "" : "/" + imaginary.denominator().to_string());
+  const std::string magnitude = abs(imaginary.numerator()).to_string() + "i" +
+                                (imaginary.is_integer() ? "" : "/" + imaginary.denominator().to_string());
+  if (real.is_zero()) return (imaginary.sign() < 0 ? "-" : "") + magnitude;
+  return fmt::format("{} {} {}", real.to_string(), imaginary.sign() < 0 ? '-' : '+', magnitude);
 }
 
 std::string atom_text(const Integer& value) { return value.to_string(); }
