@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "exec/data/npy.hpp"
-#include "rewriter/base/error.hpp"
+#include "exec/data/text_scanner.hpp"
 
 namespace tiezip {
 
@@ -32,6 +32,8 @@ std::unique_ptr<Input> open_input(const std::string& path, std::size_t width) {
         path + (kNpyMagic.starts_with(bytes) ? " is cut off before its header" : " is not a .npy file"),
         "save it again with numpy.save");
   }
+  // The first bytes are enough to refuse most of what is no text, however long it is.
+  plain_text(bytes, source.name());
   source.read_rest(bytes);
   return text_input(std::move(bytes), source.name(), width);
 }

@@ -41,6 +41,7 @@ class TextInput : public Input {
             "correct the value, or choose a type that holds it with --type");
       }
     }
+    std::string().swap(text_);
     return series;
   }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "rewriter/base/error.hpp"
+#include "exec/plan/guard_powers.hpp"
 #include "rewriter/evaluate/evaluator.hpp"
 #include "rewriter/numbers/modular.hpp"
 #include "rewriter/templates/local.hpp"
@@ -27,6 +27,7 @@ class Inliner {
       });
       collect_atoms(evaluator_.evaluate(element), element.type(), outputs);
     }
+    guard_powers(store_, outputs);
     std::unordered_map<Term, std::size_t> places;
     for (const Term term : subterms(outputs)) {
       formula_.code.push_back(instruction(term, places));
