@@ -12,6 +12,24 @@
 namespace tiezip::cli {
 namespace {
 
+// In CLI11's reversed order. An EXPR may start with a minus sign, and a space before it keeps it from being
+// an option.
+std::vector<std::string> arguments_for(const CLI::App& app, int argc, char** argv) {
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  const auto takes_expression = [&](const CLI::App* command) {
+    return command->get_name() == arguments[0] &&
+           (command->get_option_no_throw("EXPR") || command->get_option_no_throw("TARGET"));
+  };
+  if (!arguments.empty() && !app.get_subcommands(takes_expression).empty()) {
+    for (std::string& argument : arguments) {
+      if (argument.starts_with('-') && !argument.starts_with("--") && argument != "-h")
+        argument.insert(0, " ");
+    }
+  }
+  std::ranges::reverse(arguments);
+  return arguments;
+}
+
 Exit dispatch(int argc, char** argv) {
   CLI::App app("A theorem-checked workbench for powerlists.", "tiezip");
   app.set_version_flag("--version", "tiezip " TIEZIP_VERSION);
@@ -23,7 +41,7 @@ Exit dispatch(int argc, char** argv) {
     actions[subcommand] = command->declare(*subcommand);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_for(app, argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return Exit::Done;

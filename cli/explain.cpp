@@ -1,0 +1,120 @@
+#include "workspace/explain.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "rewriter/specialise/specialiser.hpp"
+#include "workspace/specs.hpp"
+
+namespace tiezip::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Options {
+  std::string file;
+  std::string function;
+  std::string type;
+  bool json = false;
+  bool algorithm = false;
+};
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+bool is_template(const Explanation& explanation) {
+  return explanation.function_class == FunctionClass::Hdf || explanation.function_class == FunctionClass::Cdf;
+}
+
+Json factors_json(const ExplainedFactors& stage) {
+  return {{"down", stage.down}, {"homogeneous", or_null(stage.homogeneous)}, {"up", stage.up}};
+}
+
+Json to_json(const Explanation& explanation, bool with_algorithm) {
+  const auto& [type, function_class, call_groups, stages, source, cost, obstacle, algorithm] = explanation;
+  Json json = {{"class", name_of(function_class)},
+               {"order", is_template(explanation) ? or_null(stages[0].order) : Json()},
+               {"source", source},
+               {"factors", is_template(explanation) ? factors_json(stages[0]) : Json()},
+               {"call_groups", or_null(call_groups)},
+               {"type", type},
+               {"rounds", cost ? Json(cost->rounds) : Json()},
+               {"bound", cost ? Json(cost->bound) : Json()},
+               {"work", cost ? Json(cost->work) : Json()}};
+  if (obstacle) json.update({{"subterm", obstacle->subterm}, {"reason", obstacle->reason}});
+  if (function_class == FunctionClass::Composition) {
+    json["stages"] = Json::array();
+    for (const ExplainedFactors& stage : stages) {
+      json["stages"].push_back({{"name", stage.call},
+                                {"class", name_of(stage.function_class)},
+                                {"order", or_null(stage.order)},
+                                {"factors", factors_json(stage)}});
+    }
+  }
+  if (with_algorithm) json["algorithm"] = or_null(algorithm);
+  return json;
+}
+
+std::string class_text(const ExplainedFactors& stage) {
+  return fmt::format("{}, {}", name_of(stage.function_class),
+                     stage.order ? fmt::format("order {}", *stage.order) : "mutually recursive");
+}
+
+std::string to_text(const Explanation& explanation, const std::string& function) {
+  std::string text = fmt::format("{} : {}\n", function, explanation.type);
+  const auto line = [&](std::string_view label, std::string_view value) {
+    text += fmt::format("{:<9}{}\n", label, value);
+  };
+  line("class",
+       is_template(explanation) ? class_text(explanation.stages[0]) : name_of(explanation.function_class));
+  if (explanation.obstacle) line("because", explanation.obstacle->reason);
+  for (const ExplainedFactors& stage : explanation.stages) {
+    if (!is_template(explanation)) line("stage", stage.call + ": " + class_text(stage));
+    line("factors",
+         fmt::format("{} . {}", stage.up, stage.down) +
+             (stage.homogeneous ? fmt::format("  =  {} . inv . {}", stage.up, *stage.homogeneous) : ""));
+  }
+  if (explanation.cost) {
+    line("rounds", fmt::format("{}  (bound: {})", explanation.cost->rounds, explanation.cost->bound));
+    line("work", explanation.cost->work);
+  }
+  if (explanation.call_groups)
+    line("groups", fmt::format("{} of independent recursive calls", *explanation.call_groups));
+  return explanation.source.empty() ? text : text + "\n" + explanation.source;
+}
+
+Exit run(const Options& options) {
+  const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
+  const Explanation explanation = explain(*open_spec(options.file), options.function, element);
+  if (options.json) {
+    print_json(to_json(explanation, options.algorithm));
+  } else if (!options.algorithm) {
+    print(to_text(explanation, options.function));
+  } else if (explanation.algorithm) {
+    print(*explanation.algorithm);
+  } else {
+    throw Error(fmt::format("`{}` is outside the templates, so it has no program for a node: {}",
+                            options.function, explanation.obstacle->reason));
+  }
+  return Exit::Done;
+}
+
+Command::Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  app.add_option("FILE", options->file, "The spec")->required();
+  app.add_option("FN", options->function, "A function, such as sms or 'allreduce (+)'")->required();
+  app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
+  app.add_flag("--algorithm", options->algorithm, "Print the program that each node of the cube runs");
+  app.add_flag("--json", options->json, "Print one JSON value");
+  return [options] { return run(*options); };
+}
+
+const Command kExplain(3, "explain", "Show a function's class, factors, rounds and work", declare);
+
+}  // namespace
+}  // namespace tiezip::cli

@@ -1,0 +1,92 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace tiezip::test {
+namespace {
+
+std::string paper() { return source_path("library/paper.pwl"); }
+
+nlohmann::json explained(const std::string& file, const std::string& function) {
+  const Outcome outcome = run_tiezip({"explain", file, function, "--json"});
+  INFO(outcome.err);
+  REQUIRE(outcome.exit == 0);
+  return nlohmann::json::parse(outcome.out);
+}
+
+}  // namespace
+
+TEST_CASE("eval prints a value in source syntax") {
+  CHECK(run_tiezip({"eval", paper(), "max [4, 1, 3, 7]"}).out == "[7, 4, 3, 1]\n");
+  CHECK(run_tiezip({"eval", paper(), "sum [200, 100]", "--type", "u8"}).out == "[44, 44]\n");
+  CHECK(run_tiezip({"eval", paper(), "-7 // 2"}).out == "-4\n");
+  CHECK(run_tiezip({"eval", paper(), "-square 3", "--type", "f32"}).out == "-9.0\n");
+}
+
+TEST_CASE("a diagnostic shows the place, the line, a caret and the remedy") {
+  const TempFolder folder;
+  const std::string file = folder.write("bad.pwl", "square x = x * x\nf ⟨x⟩ = sqare x\n");
+  const Outcome outcome = run_tiezip({"eval", file, "1"});
+  CHECK(outcome.exit == 2);
+  CHECK(outcome.out.empty());
+  CHECK(outcome.err == file +
+                           ":2:9: error: `sqare` is not defined\n"
+                           "  f ⟨x⟩ = sqare x\n"
+                           "          ^~~~~\n"
+                           "  help: did you mean `square`?\n");
+}
+
+TEST_CASE("bad usage is exit 2") {
+  const std::vector<std::vector<std::string>> usages = {
+      {},
+      {"evaluate"},
+      {"eval", paper()},
+      {"eval", "missing.pwl", "1"},
+      {"eval", source_path("library"), "1"},
+      {"eval", paper(), "rev"},
+      {"eval", paper(), "1", "--type", "float"},
+      {"explain", paper(), "rev [1]"},
+      {"explain", source_path("library/sorting.pwl"), "batcher", "--algorithm"}};
+  for (const auto& arguments : usages) {
+    const Outcome outcome = run_tiezip(arguments);
+    CHECK(outcome.exit == 2);
+    CHECK_CONTAINS(outcome.err, "error:");
+    CHECK_FALSE(contains(outcome.err, "internal"));
+  }
+}
+
+TEST_CASE("explain gives the class, the factors and the rounds") {
+  const nlohmann::json fft = explained(paper(), "fft");
+  CHECK(fft["class"] == "CDF");
+  CHECK(fft["order"] == 1);
+  CHECK(fft["factors"] == nlohmann::json{{"down", "inv"}, {"homogeneous", "id"}, {"up", "fft_up"}});
+  CHECK(fft["call_groups"] == 1);
+  CHECK(fft["rounds"] == "n + 2 * (n // 2)");
+
+  const nlohmann::json sms = explained(paper(), "sms");
+  CHECK(sms["order"] == 2);
+  CHECK(sms["factors"]["homogeneous"].is_null());
+  CHECK_CONTAINS(sms["source"], "sms_down = HDF (|) square sms_down id ge le pi0 pi1\n");
+
+  const nlohmann::json ripple = explained(source_path("library/adders.pwl"), "ripple");
+  CHECK(ripple["class"] == "general");
+  CHECK(ripple["call_groups"] == 2);
+  CHECK(explained(source_path("library/transforms.pwl"), "convolve")["stages"].size() == 3);
+}
+
+TEST_CASE("factors with parameters can be appended to their spec") {
+  const TempFolder folder;
+  const std::string spec = "import \"scans.pwl\"\n";
+  const nlohmann::json carry = explained(folder.write("a.pwl", spec), "carry");
+  const std::string file = folder.write("a.pwl", spec + carry["source"].get<std::string>());
+  CHECK(run_tiezip({"eval", file, "carry_up (+) (carry_down (+) [4, 1])"}).out == "[(4, 5), (5, 5)]\n");
+}
+
+TEST_CASE("explain prints the program of one node") {
+  const std::string program = run_tiezip({"explain", paper(), "fft", "--algorithm"}).out;
+  CHECK_CONTAINS(program, "  INV(lo, hi)\n  fft_up(lo, hi)\n");
+  CHECK_CONTAINS(program, "x := y - root(2 * size)^pos * x\n");
+}
+
+}  // namespace tiezip::test
