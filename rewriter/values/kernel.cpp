@@ -40,7 +40,7 @@ using tiezip::multiply;
 // Squares and multiplies from the exponent's lowest bit up. On floats that order fixes the bits.
 template <class S, class N>
 N power(const N& base, const Integer& exponent, const N& one) {
-  if (exponent.sign() < 0 && !kFields.has(S::kBase)) return one - one;
+  if (exponent.sign() < 0 && !kFields.has(S::kBase)) return N{};
   if constexpr (S::kBase == Base::Int) {
     if (abs(base) > 1) require_integer_bits(exponent * (base.bit_length() - 1));
   }
