@@ -31,16 +31,17 @@ Statement equation(TermStore& store, std::string name, Term list, Term left, Ter
 
 }  // namespace
 
-Statement decomposition_claim(TermStore& store, const Abstraction& function, const Factors& factors) {
+std::vector<Statement> claims_of_factors(TermStore& store, const Abstraction& function,
+                                         const Factors& factors) {
   const Term list = list_parameter(function);
-  return equation(store, "decomposition", list, function.body,
-                  apply_family(store, factors.up, apply_family(store, factors.down, list)));
-}
-
-Statement cross_homogeneous_claim(TermStore& store, const Abstraction& function, const Factors& factors) {
-  const Term list = list_parameter(function);
-  const Term crossed = store.primitive(Kind::Inv, apply_family(store, factors.down, list));
-  return equation(store, "cross_homogeneous", list, crossed, apply_family(store, *factors.homogeneous, list));
+  const Term down = apply_family(store, factors.down, list);
+  std::vector claims{
+      equation(store, "decomposition", list, function.body, apply_family(store, factors.up, down))};
+  if (factors.homogeneous) {
+    claims.push_back(equation(store, "cross_homogeneous", list, store.primitive(Kind::Inv, down),
+                              apply_family(store, *factors.homogeneous, list)));
+  }
+  return claims;
 }
 
 // If each member of a phase exchanges at most once before its callees run side by side, then its rounds obey

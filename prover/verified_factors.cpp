@@ -17,12 +17,8 @@ constexpr int kLevelsChecked = 5;
 
 // A modulus has roots of unity of only so many orders, and the claim is not defined past them.
 int top_level_for(const Statement& claim) {
-  std::vector<Term> roots = sides_of(claim.goals[0]);
-  for (const Function* function : functions_of(roots)) {
-    for (const Clause& clause : function->clauses) roots.push_back(clause.body);
-  }
   int top = kLevelsChecked;
-  for (const Term term : subterms(roots)) {
+  for (const Term term : terms_behind(claim)) {
     if ((term.is(Kind::Roots) || term.is(Kind::Twiddles)) && term.type().base() == Base::Mod)
       top = std::min(top, std::countr_zero(term.type().modulus() - 1));
   }
@@ -59,9 +55,8 @@ VerifiedFactors verify_factors(TermStore& store, Analysis analysis, Budget& budg
   if (analysis.obstacle) throw std::logic_error("a function outside the templates has no factors");
   if (analysis.body != analysis.function.body) require(store, unfolding_claim(analysis), budget);
   for (const TemplateCall& call : analysis.calls) {
-    require(store, decomposition_claim(store, call.whole, call.factors), budget);
-    if (call.factors.homogeneous)
-      require(store, cross_homogeneous_claim(store, call.whole, call.factors), budget);
+    for (const Statement& claim : claims_of_factors(store, call.whole, call.factors))
+      require(store, claim, budget);
     if (const auto fault = fault_in_rounds(store, call.factors))
       throw ClaimFailed("the claim `rounds` fails: " + *fault);
   }

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "prover/smt/formula.hpp"
-#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
@@ -41,16 +40,8 @@ std::vector<Value> edge_values(Type atom) {
   return edges;
 }
 
-ValueDraw::ValueDraw(const Statement& statement, Dice& dice) : dice_(dice) {
-  std::vector<Term> roots;
-  for (const auto* propositions : {&statement.hypotheses, &statement.goals}) {
-    for (const Proposition& proposition : *propositions)
-      std::ranges::copy(sides_of(proposition), std::back_inserter(roots));
-  }
-  for (const Function* function : functions_of(roots)) {
-    for (const Clause& clause : function->clauses) roots.push_back(clause.body);
-  }
-  constants_ = subterms(roots);
+ValueDraw::ValueDraw(const Statement& statement, Dice& dice)
+    : dice_(dice), constants_(terms_behind(statement)) {
   std::erase_if(constants_,
                 [](Term term) { return !term.is(Kind::Constant) || !term.type().is_in(kNumbers); });
 }

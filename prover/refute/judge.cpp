@@ -15,11 +15,11 @@ constexpr std::uint64_t kOverhead = 8;
 // Thrown when a table is asked for a symbolic argument.
 struct BeyondTable : std::exception {};
 
+}  // namespace
+
 bool is_true_throughout(const Value& value) {
   return value.has_items() ? std::ranges::all_of(value.items(), is_true_throughout) : value.as<bool>();
 }
-
-}  // namespace
 
 Judge::Judge(TermStore& store, const Statement& statement, ValueDraw& draw, Budget& budget)
     : store_(store), statement_(statement), draw_(draw), budget_(budget), evaluator_(store, budget) {

@@ -5,6 +5,9 @@
 
 namespace tiezip {
 
+// Of a bool or a [bool].
+bool is_true_throughout(const Value& value);
+
 // Evaluates the propositions of one statement in concrete worlds. Throws what the Evaluator does.
 class Judge {
  public:

@@ -1,5 +1,7 @@
 #include "prover/smt/formula.hpp"
 
+#include "rewriter/terms/traversal.hpp"
+
 namespace tiezip {
 namespace {
 
@@ -52,6 +54,23 @@ std::vector<Term> sides_of(const Proposition& proposition) {
   sides.push_back(proposition.left);
   if (proposition.right) sides.push_back(proposition.right);
   return sides;
+}
+
+std::vector<Term> sides_of(const Statement& statement) {
+  std::vector<Term> sides;
+  for (const auto* propositions : {&statement.hypotheses, &statement.goals}) {
+    for (const Proposition& proposition : *propositions)
+      std::ranges::copy(sides_of(proposition), std::back_inserter(sides));
+  }
+  return sides;
+}
+
+std::vector<Term> terms_behind(const Statement& statement) {
+  std::vector<Term> roots = sides_of(statement);
+  for (const Function* function : functions_of(roots)) {
+    for (const Clause& clause : function->clauses) roots.push_back(clause.body);
+  }
+  return subterms(roots);
 }
 
 ScalarFormula map_sides(ScalarFormula formula, const std::function<Term(Term)>& change) {

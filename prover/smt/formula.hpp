@@ -32,6 +32,10 @@ bool binds_lists(const Proposition& proposition);
 // Both sides of each equation, the premises' too.
 std::vector<Term> sides_of(const ScalarFormula& formula);
 std::vector<Term> sides_of(const Proposition& proposition);
+std::vector<Term> sides_of(const Statement& statement);
+
+// The subterms of a statement, and of the clauses of each function that it calls.
+std::vector<Term> terms_behind(const Statement& statement);
 
 // The formula with `change` applied to each side.
 ScalarFormula map_sides(ScalarFormula formula, const std::function<Term(Term)>& change);

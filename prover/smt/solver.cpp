@@ -61,15 +61,12 @@ z3::params limits(z3::context& context, const Budget& budget, unsigned effort) {
 
 void read_model(const z3::model& model, smt::Translator& translator, const ScalarFormula& formula,
                 Answer& answer) {
-  std::vector<Term> sides = sides_of(ScalarFormula{.conclusions = formula.conclusions});
-  for (const ScalarFormula& premise : formula.premises)
-    std::ranges::copy(sides_of(premise), std::back_inserter(sides));
   const auto read = [&](Term term) {
     const std::optional<Value> value = translator.atoms().read(model, translator.parts(term), term.type());
     if (value) answer.model[term] = *value;
     answer.is_exact = answer.is_exact && value;
   };
-  for (const Term term : subterms(sides)) {
+  for (const Term term : subterms(sides_of(formula))) {
     if (term.is(Kind::Variable) || term.is(Kind::Call)) read(term);
     if (term.is(Kind::Call)) std::ranges::for_each(term.operands(), read);
   }
@@ -118,6 +115,8 @@ Answer decide(const ScalarFormula& formula, Budget& budget, unsigned effort) {
   if (answer.outcome == Answer::Outcome::Unknown) budget.check();
   return answer;
 }
+
+std::string solver_version() { return Z3_get_full_version(); }
 
 bool is_over_bits(const ScalarFormula& formula) {
   const std::vector<Term> terms = subterms(sides_of(formula));

@@ -27,4 +27,6 @@ bool is_over_bits(const ScalarFormula& formula);
 // SMT-LIB commands, from `set-logic` to `check-sat`, that assert the formula's negation.
 std::string negation_in_smtlib(const ScalarFormula& formula, Budget& budget);
 
+std::string solver_version();
+
 }  // namespace tiezip

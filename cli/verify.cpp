@@ -1,0 +1,110 @@
+#include "workspace/verify.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "rewriter/base/files.hpp"
+#include "rewriter/base/limits.hpp"
+#include "workspace/verify_report.hpp"
+
+namespace tiezip::cli {
+namespace {
+
+constexpr unsigned kMostThreads = 1024;
+
+struct Options {
+  VerifyRequest request;
+  std::vector<std::string> paths;
+  std::string accept;
+  std::string junit;
+  bool json = false;
+};
+
+std::string text_of(const std::string& file, const ClaimResult& result, const VerifyRequest& request) {
+  const Finding& finding = result.finding;
+  Colour colour = is_accepted(finding, request) ? Colour::Green : Colour::Yellow;
+  if (finding.verdict == Verdict::Refuted) colour = Colour::Red;
+  std::string text =
+      fmt::format("{} {}:{}: {}", paint(stdout, colour, fmt::format("{:7}", name_of(finding.verdict))), file,
+                  result.line, result.kind == "example" ? result.kind : title_of(result));
+  if (!finding.type.empty()) text += " at " + finding.type;
+  if (finding.verdict == Verdict::Checked) text += fmt::format(", up to level {}", *finding.checked_to);
+  for (const std::string& line : details_of(finding)) text += "\n          " + line;
+  return text + "\n";
+}
+
+Exit exit_for(std::span<const FileReport> reports, const VerifyRequest& request) {
+  Exit exit = Exit::Done;
+  for (const FileReport& each : reports) {
+    if (each.error) return Exit::BadInput;
+    for (const ClaimResult& result : each.results) {
+      if (result.finding.verdict == Verdict::Refuted) exit = Exit::ClaimFalse;
+      if (exit == Exit::Done && !is_accepted(result.finding, request)) exit = Exit::NotProved;
+    }
+  }
+  return exit;
+}
+
+Exit run_verify(const Options& options) {
+  VerifyRequest request = options.request;
+  if (!(request.timeout > 0))
+    throw Error("--timeout must be above 0", "give the seconds that each claim may take");
+  request.paths.assign(options.paths.begin(), options.paths.end());
+  request.accepts_checked = options.accept == "checked";
+  // A report that cannot be written is better known before the work.
+  std::optional<OutputFile> junit;
+  if (std::filesystem::path(options.junit).extension() == ".pwl")
+    throw Error("--junit would write over a spec: " + options.junit,
+                "name the report first, as in `--junit report.xml " + options.junit + "`");
+  if (!options.junit.empty()) junit.emplace(options.junit);
+
+  ProgressBar bar;
+  request.progress = bar.progress();
+  const std::vector<FileReport> reports = verify(request);
+  bar.clear();
+
+  if (junit) {
+    junit->write(to_junit(reports, request));
+    junit->commit();
+  }
+  for (const FileReport& each : reports) {
+    if (each.error) report(*each.error);
+    if (options.json) continue;
+    for (const ClaimResult& result : each.results) print(text_of(each.file, result, request));
+  }
+  if (options.json) {
+    print_json(to_json(reports));
+  } else {
+    print(summary_of(reports) + "\n");
+  }
+  return exit_for(reports, request);
+}
+
+Command::Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  VerifyRequest& request = options->request;
+  app.add_option("PATH", options->paths, "Specs, and folders of them")->required();
+  app.add_option("--max-n", request.max_level, "The highest level to check with Z3")
+      ->check(CLI::Range(0, limits::kLevel))
+      ->capture_default_str();
+  app.add_option("--timeout", request.timeout, "The seconds that each claim may take")->capture_default_str();
+  app.add_option("-j,--jobs", request.threads, "Threads; one for each processor by default")
+      ->check(CLI::Range(1U, kMostThreads));
+  app.add_option("--only", request.only, "Check only the claims of this name; may be repeated")
+      ->allow_extra_args(false);
+  app.add_option("--accept", options->accept, "Let `checked` count as success when it reaches --max-n")
+      ->check(CLI::IsMember({"checked", "proved"}));
+  app.add_flag_callback(
+      "--no-cache", [&request] { request.uses_cache = false; }, "Neither read nor write the cache");
+  app.add_flag("--json", options->json, "Print the results as JSON");
+  app.add_option("--junit", options->junit, "Also write a JUnit report to this file");
+  return [options] { return run_verify(*options); };
+}
+
+const Command kVerify(1, "verify", "Check the examples, theorems and factors of specs", declare);
+
+}  // namespace
+}  // namespace tiezip::cli

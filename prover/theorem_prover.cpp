@@ -1,0 +1,145 @@
+#include "prover/theorem_prover.hpp"
+
+#include <deque>
+
+#include "prover/refute/quick_test.hpp"
+#include "prover/smt/formula.hpp"
+#include "rewriter/base/error.hpp"
+#include "rewriter/terms/traversal.hpp"
+
+namespace tiezip {
+namespace {
+
+// More would slow each search, and make a long file cost the square of its length.
+constexpr std::size_t kMostLemmas = 40;
+
+// A theorem that uses no defined function mentions the empty name, which bears on every other.
+std::vector<std::string> mentions_of(const Statement& statement) {
+  std::vector<std::string> names;
+  for (const Function* function : functions_of(sides_of(statement))) {
+    if (!function->is_opaque && std::ranges::count(names, function->name) == 0)
+      names.push_back(function->name);
+  }
+  return names.empty() ? std::vector<std::string>(1) : names;
+}
+
+std::vector<Type> list_elements_in(const Statement& statement) {
+  std::vector<Type> elements;
+  for (const Term term : terms_behind(statement)) {
+    const bool is_recursed_on = (term.is(Kind::Call) && !term.function().is_scalar()) || term.is(Kind::Inv);
+    for (const Term operand : term.operands()) {
+      if (is_recursed_on && operand.type().is_list() &&
+          std::ranges::count(elements, operand.type().element()) == 0)
+        elements.push_back(operand.type().element());
+    }
+  }
+  return elements;
+}
+
+}  // namespace
+
+TheoremProver::TheoremProver(const Spec& spec) : specialiser_(spec, store_, Purpose::Proving) {
+  for (const Spec* home : spec.closure()) {
+    for (const ast::Claim& claim : home->file.claims) {
+      if (claim.form != ast::Claim::Form::Theorem) continue;
+      places_[&claim] = entries_.size();
+      entries_.push_back({&claim, home});
+    }
+  }
+}
+
+const Statement& TheoremProver::statement(const ast::Claim& claim) {
+  return version(places_.at(&claim), {}).statement;
+}
+
+const Attempt& TheoremProver::attempt(const ast::Claim& claim, Budget& budget) {
+  const std::size_t place = places_.at(&claim);
+  return attempt(place, version(place, {}), budget);
+}
+
+TheoremProver::Version& TheoremProver::version(std::size_t place, std::optional<Type> element) {
+  Entry& entry = entries_[place];
+  if (const auto known = entry.versions.find(element); known != entry.versions.end()) return *known->second;
+  if (!element)
+    return *(entry.versions[element] =
+                 std::make_shared<Version>(Version{specialiser_.statement(*entry.claim)}));
+  const Version& general = version(place, {});
+  std::shared_ptr<Version>& special = entry.versions[element] = entry.versions.at({});
+  try {
+    Statement statement = specialiser_.statement(*entry.claim, element);
+    if (statement.variables != general.statement.variables)
+      special = std::make_shared<Version>(Version{std::move(statement)});
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it cannot be stated at that type, so the general
+                            // one stands
+  }
+  return *special;
+}
+
+void TheoremProver::index_up_to(std::size_t place) {
+  for (; indexed_ <= place; ++indexed_) {
+    entries_[indexed_].mentions = mentions_of(version(indexed_, {}).statement);
+    for (const std::string& name : entries_[indexed_].mentions) mentioners_[name].push_back(indexed_);
+  }
+}
+
+// The earlier theorems that share a function with it, the latest first; then those that share one with them.
+std::vector<std::size_t> TheoremProver::related_to(std::size_t place) {
+  index_up_to(place);
+  std::vector<std::size_t> related;
+  std::deque<std::string> names(entries_[place].mentions.begin(), entries_[place].mentions.end());
+  names.emplace_back();
+  const std::vector<const Spec*> visible = entries_[place].home->closure();
+  for (std::set<std::string> seen; !names.empty() && related.size() < kMostLemmas; names.pop_front()) {
+    if (!seen.insert(names.front()).second) continue;
+    const std::vector<std::size_t>& all = mentioners_[names.front()];
+    for (auto next = std::ranges::lower_bound(all, place);
+         next != all.begin() && related.size() < kMostLemmas;) {
+      const Entry& earlier = entries_[*--next];
+      if (set_aside_.contains(*next) || std::ranges::count(related, *next) > 0 ||
+          std::ranges::count(visible, earlier.home) == 0)
+        continue;
+      related.push_back(*next);
+      names.insert(names.end(), earlier.mentions.begin(), earlier.mentions.end());
+    }
+  }
+  std::ranges::sort(related);
+  return related;
+}
+
+std::vector<std::pair<std::size_t, TheoremProver::Version*>> TheoremProver::candidates_for(
+    std::size_t place, const Statement& statement) {
+  std::vector<Type> elements = list_elements_in(statement);
+  if (elements.empty()) elements.push_back(statement.element);
+  std::vector<std::pair<std::size_t, Version*>> candidates;
+  for (const std::size_t earlier : related_to(place)) {
+    for (const Type element : elements) {
+      const std::pair candidate(earlier, &version(earlier, element));
+      if (std::ranges::count(candidates, candidate) == 0) candidates.push_back(candidate);
+    }
+  }
+  return candidates;
+}
+
+const Attempt& TheoremProver::attempt(std::size_t place, Version& wanted, Budget& budget) {
+  if (wanted.attempt) return *wanted.attempt;
+  const auto candidates = candidates_for(place, wanted.statement);
+  std::vector<Theorem> lemmas;
+  const auto try_with_lemmas = [&] {
+    lemmas.clear();
+    for (const auto& [earlier, lemma] : candidates) {
+      if (lemma->attempt && lemma->attempt->theorem) lemmas.push_back(*lemma->attempt->theorem);
+    }
+    return Attempt();
+  };
+  // Most theorems need no lemma, so those still to be proved wait until the ones at hand have failed.
+  Attempt made = try_with_lemmas();
+  bool has_more = false;
+  for (const auto& [earlier, lemma] : candidates) {
+    if (made.theorem || lemma->attempt) continue;
+    if (quick_test(store_, lemma->statement, budget) == TestOutcome::Failed) lemma->attempt.emplace();
+    has_more = attempt(earlier, *lemma, budget).theorem || has_more;
+  }
+  return wanted.attempt.emplace(has_more ? try_with_lemmas() : std::move(made));
+}
+
+}  // namespace tiezip

@@ -1,0 +1,225 @@
+#include "workspace/verify.hpp"
+
+#include <set>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "prover/claims.hpp"
+#include "prover/generated_claims.hpp"
+#include "workspace/spec_files.hpp"
+#include "workspace/specs.hpp"
+#include "workspace/task_pool.hpp"
+#include "workspace/verify_cache.hpp"
+
+namespace tiezip {
+namespace {
+
+// A claim, or a definition with the claims that are generated for it.
+struct Declaration {
+  const ast::Claim* claim = nullptr;
+  const ast::Definition* definition = nullptr;
+  std::vector<ClaimResult> results;
+
+  const std::string& name() const { return claim ? claim->name : definition->name; }
+  const Span& span() const { return claim ? claim->span : definition->span; }
+  std::string key() const { return std::to_string(span().begin); }
+};
+
+struct SpecFile {
+  FileReport report;
+  std::shared_ptr<const Spec> spec;
+  VerifyCache cache;
+  std::vector<Declaration> declarations;
+};
+
+// A fault of the program in one claim is no reason to lose the others.
+void run_timed(ClaimResult& result, const std::function<Finding()>& check) {
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    result.finding = check();
+  } catch (const std::bad_alloc&) {
+    result.finding = {.reason = "the memory ran out"};
+  } catch (const Stopped&) {
+    throw;
+  } catch (const std::exception& fault) {
+    result.finding = {.reason = std::string("internal fault: ") + fault.what()};
+  }
+  result.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+ClaimResult& add_result(Declaration& declaration, std::string kind) {
+  return declaration.results.emplace_back(
+      ClaimResult{declaration.span().line(), declaration.name(), std::move(kind)});
+}
+
+void check_definition(const Spec& spec, Declaration& declaration, const CheckLimits& limits) {
+  TermStore store;
+  Specialiser specialiser(spec, store, Purpose::Proving);
+  const std::optional<Abstraction> function = specialiser.generic(*declaration.definition);
+  if (!function) return;
+  const Analysis analysis = analyse(store, *function);
+  if (analysis.function_class != FunctionClass::Hdf && analysis.function_class != FunctionClass::Cdf) return;
+  const Factors& factors = analysis.calls[0].factors;
+  std::vector<Finding> findings;
+  for (const Statement& claim : claims_of_factors(store, *function, factors)) {
+    run_timed(add_result(declaration, claim.name), [&] { return check_generated(store, claim, limits); });
+    findings.push_back(declaration.results.back().finding);
+  }
+  run_timed(add_result(declaration, "rounds"), [&] { return check_rounds(store, factors, findings); });
+}
+
+class Batch {
+ public:
+  explicit Batch(const VerifyRequest& request)
+      : request_(request), limits_{request.max_level, request.timeout, request.cancelled} {}
+
+  std::vector<FileReport> run() {
+    for (const std::filesystem::path& path : request_.paths) add_path(path);
+    // The theorems of a file are the longest task, so they start first.
+    for (SpecFile& file : files_) schedule_theorems(file);
+    for (SpecFile& file : files_) schedule_others(file);
+    const unsigned threads =
+        request_.threads > 0 ? request_.threads : std::max(std::thread::hardware_concurrency(), 1U);
+    pool_.run(static_cast<unsigned>(std::min<std::size_t>(threads, total_)));
+    std::vector<FileReport> reports;
+    for (SpecFile& file : files_) reports.push_back(conclude(file));
+    return reports;
+  }
+
+ private:
+  void add_path(const std::filesystem::path& path) {
+    try {
+      for (const std::filesystem::path& file : spec_files_at(path)) add_file(file);
+    } catch (const Error& error) {
+      files_.push_back({{path.string(), error}});
+    }
+  }
+
+  void add_file(const std::filesystem::path& path) {
+    std::error_code problem;
+    const std::filesystem::path identity = std::filesystem::canonical(path, problem);
+    if (!problem && !seen_.insert(identity).second) return;
+    request_.progress("reading " + path.string(), 0, 0);
+    SpecFile& file = files_.emplace_back(SpecFile{{path.string()}});
+    try {
+      file.spec = loader_.load(path);
+    } catch (const Error& error) {
+      file.report.error = error;
+      return;
+    }
+    if (request_.uses_cache) file.cache = VerifyCache(path, *file.spec, request_.max_level);
+    for (const ast::Definition& definition : file.spec->file.definitions)
+      file.declarations.push_back({.definition = &definition});
+    for (const ast::Claim& claim : file.spec->file.claims) file.declarations.push_back({.claim = &claim});
+    std::erase_if(file.declarations, [&](const Declaration& each) {
+      return !request_.only.empty() && std::ranges::count(request_.only, each.name()) == 0;
+    });
+    std::ranges::sort(file.declarations, {}, [](const Declaration& each) { return each.span().begin; });
+  }
+
+  // Those of the file's declarations that are theorems, or are not, and that the cache does not have.
+  std::vector<Declaration*> open_declarations(SpecFile& file, bool wants_theorems) {
+    std::vector<Declaration*> open;
+    for (Declaration& each : file.declarations) {
+      if ((each.claim && each.claim->form == ast::Claim::Form::Theorem) != wants_theorems) continue;
+      if (const auto* cached = file.cache.find(each.key())) {
+        each.results = *cached;
+      } else {
+        open.push_back(&each);
+      }
+    }
+    total_ += open.size();
+    return open;
+  }
+
+  void schedule_others(SpecFile& file) {
+    for (Declaration* each : open_declarations(file, false)) {
+      pool_.add([this, &spec = *file.spec, each] {
+        if (each->claim)
+          run_timed(add_result(*each, "example"), [&] { return check_example(spec, *each->claim, limits_); });
+        if (each->definition) check_definition(spec, *each, limits_);
+        count_done(*each);
+      });
+    }
+  }
+
+  // Proofs go in order, since each may use those before it. What is left of a claim can go to any thread.
+  void schedule_theorems(SpecFile& file) {
+    const std::vector<Declaration*> theorems = open_declarations(file, true);
+    if (theorems.empty()) return;
+    pool_.add([this, &spec = *file.spec, theorems] {
+      TheoremProver prover(spec);
+      bool has_lost_lemma = false;
+      for (Declaration* each : theorems) {
+        ClaimResult& result = add_result(*each, "theorem");
+        run_timed(result, [&] { return start_theorem(prover, *each->claim, limits_); });
+        if (result.finding.verdict != Verdict::Unknown) {
+          count_done(*each);
+          continue;
+        }
+        has_lost_lemma = result.finding.is_cut_short = has_lost_lemma || result.finding.is_cut_short;
+        pool_.add([this, &spec, each] { finish(spec, *each); });
+      }
+    });
+  }
+
+  void finish(const Spec& spec, Declaration& theorem) {
+    ClaimResult& result = theorem.results[0];
+    CheckLimits rest = limits_;
+    rest.seconds -= result.seconds;
+    run_timed(result, [&] { return finish_theorem(spec, *theorem.claim, result.finding, rest); });
+    count_done(theorem);
+  }
+
+  void count_done(const Declaration& declaration) {
+    const std::lock_guard lock(progress_mutex_);
+    request_.progress(declaration.name(), ++done_, total_);
+  }
+
+  static FileReport conclude(SpecFile& file) {
+    for (Declaration& each : file.declarations) {
+      file.cache.add(each.key(), each.results);
+      std::ranges::move(each.results, std::back_inserter(file.report.results));
+    }
+    file.cache.save();
+    return std::move(file.report);
+  }
+
+  const VerifyRequest& request_;
+  CheckLimits limits_;
+  SpecLoader loader_{library_folder()};
+  std::set<std::filesystem::path> seen_;
+  std::deque<SpecFile> files_;
+  TaskPool pool_;
+  std::mutex progress_mutex_;
+  std::size_t done_ = 0;
+  std::size_t total_ = 0;
+};
+
+void require_each_name(const VerifyRequest& request, std::span<const FileReport> reports) {
+  for (const std::string& name : request.only) {
+    const auto may_have_it = [&](const FileReport& report) {
+      return report.error || std::ranges::count(report.results, name, &ClaimResult::name) > 0;
+    };
+    if (std::ranges::none_of(reports, may_have_it))
+      throw Error(fmt::format("no claim is named `{}`", name),
+                  "give the name of a theorem, an HDF or a CDF, or the line of an example");
+  }
+}
+
+}  // namespace
+
+std::vector<FileReport> verify(const VerifyRequest& request) {
+  std::vector<FileReport> reports = Batch(request).run();
+  require_each_name(request, reports);
+  return reports;
+}
+
+bool is_accepted(const Finding& finding, const VerifyRequest& request) {
+  if (finding.verdict == Verdict::Checked)
+    return request.accepts_checked && finding.checked_to >= request.max_level;
+  return finding.verdict == Verdict::Proved;
+}
+
+}  // namespace tiezip
