@@ -204,7 +204,7 @@ bool is_native_sooner(const RunJob& job, const Plan& plan, int threads) {
   constexpr double kCubeStep = 3e-6;
   constexpr double kExactPenalty = 3;
   constexpr double kLoading = 0.005;
-  constexpr double kCompiling = 0.7;
+  constexpr double kCompiling = 0.5;
   const Cost cost = cost_of(plan);
   const double operation = kCubeOperation * (has_fixed_sizes(plan) ? 1 : kExactPenalty);
   const double cube = (cost.operations * operation / threads + (1 + cost.rounds) * kCubeStep) *

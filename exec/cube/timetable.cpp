@@ -51,7 +51,7 @@ class Timetabler {
       }
       arrivals_[i].clear();
     }
-    std::ranges::stable_sort(actions_, {}, &Action::moment);
+    std::ranges::sort(actions_, {}, &Action::moment);
     return std::move(actions_);
   }
 
