@@ -39,6 +39,7 @@ std::string dictionary(const Table& table) {
       table.is_matrix ? fmt::format("{}, {}", table.lists, first.length) : fmt::format("{},", first.length);
   if (table.parts.size() > 1) {
     std::vector<std::string> fields;
+    fields.reserve(table.parts.size());
     for (const Series& part : table.parts)
       fields.push_back(
           fmt::format("('f{}', {}, ({},))", fields.size(), description(part.element), part.length));

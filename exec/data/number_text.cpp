@@ -130,9 +130,10 @@ std::optional<Rational> exact(const Real& real) {
 template <std::floating_point T>
 std::optional<T> nearest(const Real& real) {
   T value = 0;
-  const char* end = real.magnitude.data() + real.magnitude.size();
-  const auto read = std::from_chars(real.magnitude.data(), end, value);
-  if (read.ec == std::errc() && read.ptr == end) return real.is_negative ? -value : value;
+  const std::string_view text = real.magnitude;
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (read.ec == std::errc() && read.ptr == text.data() + text.size())
+    return real.is_negative ? -value : value;
   const std::optional<Rational> fraction = exact(real);
   if (!fraction) return std::nullopt;
   value = fraction->round_to<T>();
