@@ -11,4 +11,7 @@ namespace tiezip {
 Attempt prove_claim(Specialiser& specialiser, TermStore& store, const ast::Claim& claim,
                     const Statement& statement, std::span<const Theorem> lemmas, Budget& budget);
 
+// The names that a block gives as reasons, facts or lemmas.
+std::set<std::string> names_cited_in(const ast::Block& block);
+
 }  // namespace tiezip

@@ -19,10 +19,22 @@ void collect_literals(const Expr& expr, const Typing& typing, bool in_list, std:
   for (const Expr& part : expr.parts) collect_literals(part, typing, parts_in_list, listed, others);
 }
 
+Type elements_of(Type type) {
+  if (type.is_scalar() || type.is_list()) return type.element();
+  std::vector<Type> parts;
+  std::ranges::transform(type.parts(), std::back_inserter(parts), elements_of);
+  return Type::tuple(std::move(parts));
+}
+
 }  // namespace
 
-Query::Query(const Spec& spec, const ast::Proposition& proposition, bool is_claim)
-    : inference_(spec, *spec.typing, typing_), is_claim_(is_claim), root_(check(proposition, true)) {
+Query::Query(const Spec& spec, const ast::Proposition& proposition, bool is_claim, const Given& given)
+    : inference_(spec, *spec.typing, typing_), is_claim_(is_claim) {
+  for (const auto& [name, type] : given.names)
+    inference_.require(inference_.written({.name = name}), typing_.graph.of(type), proposition.span);
+  root_ = check(proposition, true);
+  if (given.result)
+    inference_.require(root_.conclusions[0].type, typing_.graph.of(elements_of(*given.result)), root_.span);
   typing_.graph.settle_relations();
 }
 

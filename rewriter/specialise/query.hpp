@@ -28,8 +28,14 @@ class Query {
     std::vector<Conclusion> conclusions;
   };
 
+  // What is known of the types before the text is read.
+  struct Given {
+    std::map<std::string, Type> names;  // of type variables
+    std::optional<Type> result;         // of the one expression
+  };
+
   // With `is_claim` false, the proposition's one side may have any type.
-  Query(const Spec& spec, const ast::Proposition& proposition, bool is_claim);
+  Query(const Spec& spec, const ast::Proposition& proposition, bool is_claim, const Given& given = {});
 
   // The parameters and then the result of the one expression.
   std::vector<Ty*> spine() const { return spine_of(root_.conclusions[0].type); }

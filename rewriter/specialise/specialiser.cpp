@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "rewriter/specialise/elaborator.hpp"
+#include "rewriter/specialise/enclosure.hpp"
 #include "rewriter/specialise/input_types.hpp"
 #include "rewriter/specialise/statement_maker.hpp"
 #include "rewriter/syntax/parser.hpp"
@@ -66,7 +67,7 @@ class Specialiser::Session {
 
   Statement make(Query& query, bool inputs_are_lists = false) {
     query.settle(purpose);
-    return make_statement(instances, query, purpose, inputs_are_lists);
+    return make_statement(instances, opaque_functions_, query, purpose, inputs_are_lists);
   }
 
   Type for_purpose(Type element) const {
@@ -87,6 +88,7 @@ class Specialiser::Session {
 
  private:
   std::deque<Source> sources_;
+  OpaqueFunctions opaque_functions_;
 };
 
 namespace {
@@ -114,6 +116,19 @@ Statement Specialiser::statement(const ast::Claim& claim, std::optional<Type> el
   Statement statement = session_->make(query);
   statement.name = claim.name;
   return statement;
+}
+
+Statement Specialiser::statement(const ast::Proposition& claim, const Context& context, Type element) {
+  const Enclosure enclosure(claim, context);
+  Query query(session_->home_of(claim.span), enclosure.closed(), true, {enclosure.type_names()});
+  query.prefer_element(element);
+  return enclosure.opened(session_->instances.store(), session_->make(query));
+}
+
+Term Specialiser::term(const Expr& expr, const Context& context, Type like) {
+  const Enclosure enclosure(showing(expr), context);
+  Query query(session_->home_of(expr.span), enclosure.closed(), false, {enclosure.type_names(), like});
+  return enclosure.opened(session_->instances.store(), session_->make(query)).goals[0].left;
 }
 
 std::optional<Abstraction> Specialiser::generic(const ast::Definition& definition) {

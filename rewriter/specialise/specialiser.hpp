@@ -20,6 +20,13 @@ struct InputHint {
   std::vector<Written> columns;  // of text; empty for random data
 };
 
+// What is fixed where a term of a proof stands.
+struct Context {
+  std::vector<Term> variables;
+  std::vector<const Function*> functions;  // the quantified ones
+  std::vector<Type> types;                 // in which the abstract types occur that may be named
+};
+
 // Turns the text of a spec into terms: puts in function arguments, fixes element types, makes lifting
 // explicit and solves levels. Each definition gives one Function for each way in which it is used. Throws
 // Error. The spec and the store must outlive it, and it must outlive the Spans in its results.
@@ -31,6 +38,13 @@ class Specialiser {
   // A claim of the spec or of one that it imports. `element`, if given, is tried first for the open element
   // types.
   Statement statement(const ast::Claim& claim, std::optional<Type> element = {});
+
+  // A claim within a proof. Its variables are its own alone, and the levels that they do not share with the
+  // context are new. In a type, a list of the context names its level: [a]^(p+1).
+  Statement statement(const ast::Proposition& claim, const Context& context, Type element);
+
+  // An expression within a proof, with the elements of `like`.
+  Term term(const ast::Expr& expr, const Context& context, Type like);
 
   // A definition applied to variables, as generally as it can be: a parameter is a list only if it must be,
   // and a function parameter is an opaque scalar function. Nothing if that does not suit the definition.

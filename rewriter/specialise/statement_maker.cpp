@@ -156,7 +156,7 @@ class Attempt {
   std::size_t next_side_ = 0;
 };
 
-const Function& opaque_function(TermStore& store, const TypeScope& types, const Query::Variable& variable,
+const Function& opaque_function(TermStore& store, OpaqueFunctions& known, const TypeScope& types, const Query::Variable& variable,
                                 const std::string& name) {
   Function function{.name = name,
                     .spelling = {.form = Spelling::Form::Application, .parts = {{.text = name}}},
@@ -173,10 +173,13 @@ const Function& opaque_function(TermStore& store, const TypeScope& types, const 
     }
     function.parameters.push_back(types.settle(type).result);
   }
+  const Function*& shared = known[{name, function.parameters}];
+  if (shared) return *shared;
   function.result = function.parameters.back();
   function.parameters.pop_back();
   function.spelling.parts.resize(function.parameters.size() + 1, {.form = Spelling::Form::Hole});
-  return store.add_function(std::move(function));
+  shared = &store.add_function(std::move(function));
+  return *shared;
 }
 
 // The theorem's own names come first, so that they stay as they are written.
@@ -198,7 +201,7 @@ Type element_named_by(const Statement& statement) {
 
 }  // namespace
 
-Statement make_statement(Instances& instances, const Query& query, Purpose purpose, bool inputs_are_lists) {
+Statement make_statement(Instances& instances, OpaqueFunctions& known_functions, const Query& query, Purpose purpose, bool inputs_are_lists) {
   const TypeScope types(query.typing(), purpose);
   const std::vector<std::string> names = distinct_names(query);
   std::vector<Operand> functions(names.size());
@@ -207,7 +210,7 @@ Statement make_statement(Instances& instances, const Query& query, Purpose purpo
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Query::Variable& variable = query.variables()[i];
     if (const Settled type = types.settle(variable.type); type.arity > 0) {
-      opaque.push_back(&opaque_function(instances.store(), types, variable, names[i]));
+      opaque.push_back(&opaque_function(instances.store(), known_functions, types, variable, names[i]));
       functions[i].closure = std::make_shared<Closure>(Closure{.opaque = opaque.back(), .type = type});
     } else if (variable.annotation) {
       collect_annotated_lists(*variable.annotation, {i}, known);

@@ -12,8 +12,12 @@ class NotScalar : public Error {
   using Error::Error;
 };
 
+// The quantified functions, by name and by parameters and result. Claims share them, so that a theorem about
+// `op` is a lemma for the next one.
+using OpaqueFunctions = std::map<std::pair<std::string, std::vector<Type>>, const Function*>;
+
 // The terms of a settled query. A variable is a list if it is used as one, or if it is an input and
 // `inputs_are_lists`. Throws Error.
-Statement make_statement(Instances& instances, const Query& query, Purpose purpose, bool inputs_are_lists);
+Statement make_statement(Instances& instances, OpaqueFunctions& known_functions, const Query& query, Purpose purpose, bool inputs_are_lists);
 
 }  // namespace tiezip

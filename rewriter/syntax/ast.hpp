@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -97,12 +98,15 @@ struct Proposition {
   std::vector<Sides> conclusions;
 };
 
+struct Block;
+
 struct Claim {
   enum class Form { Example, Theorem };
   Form form = Form::Theorem;
   std::string name;  // of an example, its line
-  Span span;
+  Span span;  // with its proof
   Proposition proposition;
+  std::shared_ptr<const Block> proof;  // null if it has none
 };
 
 struct Import {

@@ -91,11 +91,11 @@ class ClaimParser {
   }
 
   ast::Claim theorem() {
-    constexpr const char* kRemedy = "write `theorem name p q : left = right`";
     const Span start = parser_.take().span;
-    ast::Claim claim{.name = parser_.expect_name("the theorem's name", kRemedy).text};
+    const std::string remedy = fmt::format("write `{} name p q : left = right`", start.text());
+    ast::Claim claim{.name = parser_.expect_name("its name", remedy).text};
     std::vector<ast::Variable> bound = variables();
-    parser_.expect(":", kRemedy);
+    parser_.expect(":", remedy);
     claim.proposition = implication(std::move(bound));
     claim.span = parser_.since(start);
     return claim;

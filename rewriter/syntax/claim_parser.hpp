@@ -4,7 +4,7 @@
 
 namespace tiezip {
 
-// Reads an `example` or a `theorem`, from that word to the end of its goal.
+// Reads an `example`, or a `theorem`, `have` or `lemma`, from that word to the end of its goal.
 ast::Claim parse_claim(PhraseParser& parser);
 
 }  // namespace tiezip

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "rewriter/syntax/block_parser.hpp"
 #include "rewriter/syntax/claim_parser.hpp"
 
 namespace tiezip {
@@ -67,16 +68,25 @@ ast::Clause parse_clause(PhraseParser& parser, const Span& span) {
   return clause;
 }
 
+// Takes the first line and those that are indented past `margin`.
+Tokens take_lines(Tokens& tokens, int margin, bool stops_at_proof) {
+  const auto end = std::find_if(tokens.begin() + 1, tokens.end(), [&](const Token& token) {
+    return token.starts_line && (token.column <= margin || (stops_at_proof && token.is_word("proof")));
+  });
+  const Tokens taken(tokens.begin(), end);
+  tokens = tokens.subspan(taken.size());
+  return taken;
+}
+
 class FileParser {
  public:
   ast::File run(Tokens tokens) {
     const int margin = tokens.empty() ? 0 : tokens[0].column;
     while (!tokens.empty()) {
-      std::size_t length = 1;
-      while (length < tokens.size() && !(tokens[length].starts_line && tokens[length].column <= margin))
-        ++length;
-      declaration(tokens.first(length));
-      tokens = tokens.subspan(length);
+      const bool is_theorem = tokens[0].is_word("theorem");
+      declaration(take_lines(tokens, margin, is_theorem));
+      if (is_theorem && !tokens.empty() && tokens[0].is_word("proof"))
+        add_proof(take_lines(tokens, margin, false));
     }
     for (auto& [name, signature] : signatures_) {
       if (!places_.contains(name)) {
@@ -100,7 +110,10 @@ class FileParser {
         throw parser.unexpected("a path in quotes", "write `import \"file.pwl\"`");
       const Token& path = parser.take();
       file_.imports.push_back({path.text, path.span});
-    } else if (first.is_word("partial") || first.is_word("proof")) {
+    } else if (first.is_word("proof")) {
+      throw Error(first.span, "this proof belongs to no theorem",
+                  "put it right after its theorem, which has one proof at most");
+    } else if (first.is_word("partial")) {
       throw Error(first.span,
                   fmt::format("this version of tiezip does not read `{}` declarations", first.text),
                   "remove it; recursion must lower the level of a list");
@@ -122,6 +135,12 @@ class FileParser {
                   "rename one of them");
     }
     file_.claims.push_back(std::move(claim));
+  }
+
+  void add_proof(Tokens tokens) {
+    ast::Claim& theorem = file_.claims.back();
+    theorem.proof = std::make_shared<ast::Block>(parse_block(tokens));
+    theorem.span = theorem.span.to(tokens.back().span);
   }
 
   void add_clause(const Token& name, ast::Clause clause) {

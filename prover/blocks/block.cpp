@@ -1,0 +1,336 @@
+#include "prover/blocks/block.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "prover/blocks/calculation.hpp"
+#include "prover/blocks/tidy.hpp"
+#include "prover/kernel/binding.hpp"
+#include "rewriter/base/error.hpp"
+#include "rewriter/terms/print.hpp"
+#include "rewriter/terms/traversal.hpp"
+
+namespace tiezip {
+namespace {
+
+using ast::Expr;
+using ast::Move;
+using Labels = std::vector<std::string>;
+
+void follow(Task& task, const ast::Block& block);
+
+Labels numbers_up_to(std::size_t count) {
+  Labels labels;
+  while (labels.size() < count) labels.push_back(std::to_string(labels.size() + 1));
+  return labels;
+}
+
+// A case that is left out goes to the search.
+void follow_cases(const Task& whole, std::vector<Task> tasks, const Labels& labels, const Move& move) {
+  for (const ast::Block& block : move.cases) {
+    if (std::ranges::count(labels, block.label) > 0) continue;
+    whole.fail(block.span, labels.empty() ? "there are no cases here"
+                                          : fmt::format("there is no case `{}` here; the cases are {}",
+                                                        block.label, fmt::join(labels, ", ")));
+  }
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const auto block = std::ranges::find(move.cases, labels[i], &ast::Block::label);
+    if (block != move.cases.end()) {
+      follow(tasks[i], *block);
+    } else if (tasks[i].tidy_up(); !tasks[i].is_done()) {
+      tasks[i].search(move.span);
+    }
+  }
+}
+
+void split(Task& task, Term variable, const Expr& pattern) {
+  const bool is_join = pattern.applies(Expr::Form::Constructor) && pattern.parts.size() == 3;
+  const Type type = variable.type();
+  const bool is_single = pattern.is(Expr::Form::List) && pattern.parts.size() == 1;
+  const bool fits =
+      type.is_list() ? (type.level().offset > 0 ? is_join : is_single) : pattern.is(Expr::Form::Tuple);
+  if (!fits) {
+    task.fail(pattern.span, fmt::format("`{}`, of the type {}, cannot be written `{}`", variable.name(),
+                                        type.to_string(), pattern.span.text()));
+  }
+  const std::span<const Expr> parts = std::span(pattern.parts).subspan(is_join ? 1 : 0);
+  std::vector<std::string> names;
+  for (const Expr& part : parts)
+    names.push_back(part.is(Expr::Form::Name) ? part.name
+                                              : fmt::format("{}_{}", variable.name(), names.size() + 1));
+  task.advance(inference::Split{variable, pattern.parts[0].constructor, names});
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (!parts[i].is(Expr::Form::Name)) split(task, task.variable({names[i], pattern.span}), parts[i]);
+  }
+}
+
+void split(Task& task, std::span<const ast::Setting> settings) {
+  for (const auto& [name, pattern] : settings) split(task, task.variable(name), pattern);
+}
+
+std::vector<std::string> variable_names(const Task& task, std::span<const ast::Word> words) {
+  std::vector<std::string> names;
+  for (const ast::Word& word : words) names.push_back(task.variable(word).name());
+  return names;
+}
+
+void split_level(Task& task, const Move& move, Term list, const std::string& hypothesis) {
+  if (list.level().is_constant())
+    task.fail(move.span, fmt::format("`{}` is no list whose level varies", list.name()));
+  inference::Induction induction{.level = list.level().variable, .hypothesis = hypothesis};
+  for (const std::string& name : std::exchange(task.hints.generalise, {}).value_or(Labels()))
+    induction.generalised.push_back(task.variable({name, move.span}));
+  std::vector<Task> tasks = task.branch(induction);
+  const auto step = std::ranges::find(move.cases, "step", &ast::Block::label);
+  if (move.constructor && (step == move.cases.end() || step->splits.empty())) {
+    tasks[1].advance(inference::Split{tasks[1].variable({list.name(), move.span}),
+                                      *move.constructor,
+                                      {list.name() + "_1", list.name() + "_2"}});
+  }
+  follow_cases(task, std::move(tasks), {"base", "step"}, move);
+}
+
+// Without cases it is a hint for the search.
+void induct(Task& task, const Move& move) {
+  const Term list = task.variable({move.subject.name, move.span});
+  if (!move.words.empty()) task.hints.generalise = variable_names(task, move.words);
+  if (!move.cases.empty() || list.level().is_constant())
+    return split_level(task, move, list, move.name.empty() ? "IH" : move.name);
+  task.hints.induct_on = list.name();
+  task.hints.constructor = move.constructor;
+}
+
+void tell_apart(Task& task, const Move& move) {
+  const Term subject = std::ranges::count(task.goal().variables, move.subject.name, &Term::name) > 0
+                           ? task.variable({move.subject.name, move.span})
+                           : task.term(move.subject, Base::Bool);
+  if (subject.is(Kind::Variable) && subject.type().is_list()) return split_level(task, move, subject, "");
+  const std::string name = move.name.empty() ? task.fresh_name("C") : move.name;
+  follow_cases(task, task.branch(inference::Cases{subject, name}), {"true", "false"}, move);
+}
+
+void compare_operands(Task& task, const Move& move) {
+  if (task.tidy_up(); task.is_done()) return;
+  std::vector<Task> tasks = task.branch(inference::Congruence{});
+  Labels labels;
+  for (std::size_t i = 0; i < task.goal().left.operands().size(); ++i) {
+    if (task.goal().left[i] != task.goal().right[i]) labels.push_back(std::to_string(i + 1));
+  }
+  follow_cases(task, std::move(tasks), labels, move);
+}
+
+// The levels of the context stay fixed in them.
+std::vector<Rule> claims_in(const Task& task, const Move& move, const Context& context) {
+  const BlockSetting& setting = task.setting();
+  Statement statement = setting.specialiser.statement(move.claim, context, setting.statement.element);
+  statement.name = move.name;
+  std::vector<Rule> claims = claims_of(task.store(), statement);
+  for (Rule& claim : claims) {
+    for (const Term fixed : context.variables) std::erase(claim.levels, fixed.level().variable);
+    for (Rule& premise : claim.premises) premise.name = move.name + "." + premise.name;
+  }
+  return claims;
+}
+
+// One block may serve several goals, or have a case for each.
+void follow_all(std::vector<Task> tasks, const ast::Block& block) {
+  if (block.moves.empty() || block.moves.back().form != Move::Form::Goals) {
+    for (Task& task : tasks) follow(task, block);
+    return;
+  }
+  const Labels labels = numbers_up_to(tasks.size());
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    ast::Block own = block;
+    own.moves.back().name = labels[i];
+    std::erase_if(own.moves.back().cases, [&](const ast::Block& each) {
+      return each.label != labels[i] && std::ranges::count(labels, each.label) > 0;
+    });
+    follow(tasks[i], own);
+  }
+}
+
+void prove_aside(std::vector<Task> tasks, const Move& move) {
+  for (Task& task : tasks) task.hints = {.lemmas = task.hints.lemmas};
+  if (!move.cases.empty()) return follow_all(std::move(tasks), move.cases[0]);
+  for (Task& task : tasks) task.search(move.span);
+}
+
+void have(Task& task, const Move& move) {
+  std::vector<Task> tasks;
+  for (Rule& claim : claims_in(task, move, task.context()))
+    tasks.push_back(task.advance(inference::Have{std::move(claim)})[0]);
+  prove_aside(std::move(tasks), move);
+}
+
+std::vector<Task> tasks_for(BlockSetting& setting, std::span<const Rule> claims, std::vector<Proof>& proofs) {
+  proofs.resize(claims.size());
+  std::vector<Task> tasks;
+  for (const Rule& claim : claims)
+    tasks.emplace_back(setting, setting.kernel.goal_of(claim), proofs[tasks.size()]);
+  return tasks;
+}
+
+void cite_all(Task& task, const ast::Word& name) {
+  for (const Warrant& warrant : task.warrants(name)) task.cite(warrant);
+}
+
+// A theorem of its own, which sees the lemmas that are cited so far and nothing else of the goal.
+void prove_lemma(Task& task, const Move& move) {
+  BlockSetting& setting = task.setting();
+  Context context = task.context();
+  context.variables.clear();
+  const std::vector<Rule> claims = claims_in(task, move, context);
+  std::vector<Proof> proofs;
+  std::vector<Task> tasks = tasks_for(setting, claims, proofs);
+  for (Task& each : tasks) {
+    each.hints = task.hints;
+    for (const Rule& fact : task.goal().facts) {
+      for (const Warrant& warrant : each.warrants(fact.name)) each.cite(warrant);
+    }
+  }
+  prove_aside(std::move(tasks), move);
+  setting.lemmas.push_back(setting.kernel.certify(move.name, claims, std::move(proofs)));
+  task.advance(inference::Cite{setting.lemmas.back()});
+  if (task.hints.lemmas) task.hints.lemmas->push_back(move.name);
+}
+
+Bindings bindings_for(const Task& task, const Rule& rule, std::span<const ast::Setting> settings) {
+  Bindings bindings;
+  for (const auto& [name, value] : settings) {
+    const auto variable = std::ranges::find(rule.variables, name.text, &Term::name);
+    if (variable == rule.variables.end()) {
+      Labels names;
+      std::ranges::transform(rule.variables, std::back_inserter(names), &Term::name);
+      throw Error(fmt::format("`{}` does not hold for all `{}`", rule.name, name.text),
+                  names.empty() ? "it has no variables"
+                                : fmt::format("its variables are {}", fmt::join(names, ", ")));
+    }
+    const Term term = task.term(value, variable->type().element());
+    if (!match(rule, *variable, term, bindings)) {
+      throw Error(fmt::format("`{}` has the type {}, but `{}` of `{}` needs {}", value.span.text(),
+                              term.type().to_string(), name.text, rule.name,
+                              map_levels(variable->type(), bindings).to_string()));
+    }
+  }
+  return bindings;
+}
+
+// Of several with that name, the first that the settings fit.
+void use(Task& task, const Move& move) {
+  const std::vector<Warrant> warrants = task.warrants(move.words[0]);
+  for (const Warrant& warrant : warrants) {
+    Bindings bindings;
+    try {
+      bindings = bindings_for(task, warrant.rule, move.settings);
+    } catch (const Error&) {
+      if (&warrant == &warrants.back()) throw;
+      continue;
+    }
+    task.cite(warrant);
+    const std::string name = move.name.empty() ? task.fresh_name(warrant.rule.name) : move.name;
+    const std::vector<Task> premises = task.advance(inference::Use{warrant.rule.name, bindings, name});
+    return follow_cases(task, premises, numbers_up_to(premises.size()), move);
+  }
+}
+
+void make(Task& task, const Move& move) {
+  using enum Move::Form;
+  Labels names;
+  if (move.form == Using || move.form == Solver || move.form == Decompose) {
+    for (const ast::Word& word : move.words) {
+      if (move.form == Using || !task.goal().fact(word.text)) cite_all(task, word);
+      names.push_back(word.text);
+    }
+  }
+  switch (move.form) {
+    case Calculation: return calculate(task, move.lines);
+    case Induct: return induct(task, move);
+    case Cases: return tell_apart(task, move);
+    case Congruence: return compare_operands(task, move);
+    case Goals:
+      if (move.name.empty())
+        task.fail(move.span, "this case belongs to no `induct`, `cases`, `congruence` or `use`");
+      return follow_cases(task, task.hand_over(), {move.name}, move);
+    case Split: return split(task, move.settings);
+    case Have: return have(task, move);
+    case Lemma: return prove_lemma(task, move);
+    case Use: return use(task, move);
+    case Decompose:
+      for (const std::string& name : names) {
+        if (!task.is_done()) task.advance(inference::Decompose{name});
+      }
+      return;
+    case Solver: task.branch(inference::Solver{names}); return;
+    case Using:
+      if (task.hints.lemmas) std::ranges::copy(*task.hints.lemmas, std::back_inserter(names));
+      task.hints.lemmas = names;
+      return;
+    case Generalise: task.hints.generalise = variable_names(task, move.words); return;
+    case Auto: return task.search(move.span);
+    case Unfinished: task.fail(move.span, "the proof is unfinished here");
+  }
+}
+
+bool is_hint(const Move& move) {
+  return move.form == Move::Form::Using || move.form == Move::Form::Generalise ||
+         move.form == Move::Form::Auto;
+}
+
+// What is left at the end goes to the search, unless the block is empty or ends in a calculation.
+void follow(Task& task, const ast::Block& block) {
+  task.at(block.span, [&] { split(task, block.splits); });
+  for (const Move& move : block.moves) {
+    if (task.is_done()) task.fail(move.span, "nothing is left to prove here");
+    if (!task.hints.induct_on.empty() && !is_hint(move))
+      task.fail(move.span, "after `induct` come its cases, headed `base` and `step`, or other hints");
+    task.at(move.span, [&] { make(task, move); });
+  }
+  if (task.is_done()) return;
+  if (task.hints.induct_on.empty()) task.tidy_up();
+  if (task.is_done()) return;
+  if (block.moves.empty())
+    task.fail(block.span, "the proof is unfinished here; `auto` leaves it to the prover");
+  const Move& last = block.moves.back();
+  if (last.form != Move::Form::Calculation) return task.search(last.span);
+  task.fail(last.lines.back().span,
+            "the calculation stops short of the other side; `auto` leaves the rest to the prover");
+}
+
+}  // namespace
+
+std::set<std::string> names_cited_in(const ast::Block& block) {
+  std::set<std::string> names;
+  const auto add = [&](std::span<const ast::Word> words) {
+    for (const ast::Word& word : words) names.insert(word.text.substr(0, word.text.find('.')));
+  };
+  for (const Move& move : block.moves) {
+    add(move.words);
+    for (const ast::Line& line : move.lines) add(line.reasons);
+    for (const ast::Block& each : move.cases) names.merge(names_cited_in(each));
+  }
+  return names;
+}
+
+Attempt prove_claim(Specialiser& specialiser, TermStore& store, const ast::Claim& claim,
+                    const Statement& statement, std::span<const Theorem> lemmas, Budget& budget) {
+  if (!claim.proof) return prove(store, statement, lemmas, {}, budget);
+  ProofKernel kernel(store, budget);
+  BlockSetting setting{specialiser, kernel, statement, budget, {lemmas.begin(), lemmas.end()}};
+  const std::vector<Rule> claims = claims_of(store, statement);
+  std::vector<Proof> proofs;
+  try {
+    const std::vector<Task> tasks = tasks_for(setting, claims, proofs);
+    Attempt attempt;
+    tasks[0].at(claim.proof->span, [&] {
+      follow_all(tasks, *claim.proof);
+      attempt.theorem = kernel.certify(statement.name, claims, std::move(proofs));
+    });
+    return attempt;
+  } catch (const BlockFailure& failure) {
+    return {.stuck = {writable(store, failure.stuck.goal),
+                      fmt::format("line {}: {}", failure.line, failure.stuck.reason)}};
+  }
+}
+
+}  // namespace tiezip

@@ -1,0 +1,291 @@
+#include "prover/blocks/outline.hpp"
+
+#include <utility>
+
+#include "prover/blocks/tidy.hpp"
+#include "rewriter/terms/traversal.hpp"
+
+namespace tiezip::outline {
+namespace {
+
+// The words that mean something else among the reasons of a step.
+constexpr std::array<std::string_view, 11> kReserved = {
+    "algebra", "arithmetic", "evaluation", "simplification", "solver", "auto", "by", "with", "as", "if", "true"};
+
+bool is_plain_name(const std::string& name) {
+  const auto is_allowed = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '\'' || c >= 0x80; };
+  return !name.empty() && !std::isdigit(static_cast<unsigned char>(name[0])) && name[0] != '\'' &&
+         std::ranges::all_of(name, is_allowed) && std::ranges::count(kReserved, name) == 0;
+}
+
+bool are_apart(const Position& a, const Position& b) {
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  return in_a != a.end() && in_b != b.end();
+}
+
+// A goal, its proof, and the names under which its facts are shown.
+struct Place {
+  Goal goal;
+  const Proof* proof = nullptr;
+  std::map<std::string, std::string> names;
+
+  std::string shown(const std::string& fact) const { return names.contains(fact) ? names.at(fact) : fact; }
+};
+
+// The lines that one side of a goal goes through.
+class Chain {
+ public:
+  Chain(TermStore& store, Term start, std::span<const Term> variables)
+      : store_(store), variables_(variables.begin(), variables.end()), term_(start), tidy_(tidy(store, start)) {
+    lines.push_back({writable(store_, tidy_, variables_), ""});
+  }
+
+  std::vector<Line> lines;
+
+  // Steps by one rule in separate places share a line.
+  void add(Step step, const Place& place) {
+    const bool was_tidy = term_ == tidy_;
+    term_ = take_step(store_, term_, step);
+    const Term next = tidy(store_, term_);
+    if (std::exchange(tidy_, next) == next) return;
+    step.direction = Direction::Forward;
+    if (step.reason == Reason::Fact) step.rule = place.shown(step.rule);
+    const Line line{writable(store_, next, variables_), justification_of(step)};
+    const bool is_plain = was_tidy && term_ == next;
+    const bool is_apart = std::ranges::all_of(places_, [&](const Position& other) { return are_apart(other, step.position); });
+    if (line.justification == lines.back().justification &&
+        (step.reason == Reason::Algebra || (is_plain && is_apart && !places_.empty()))) {
+      lines.back() = line;
+    } else {
+      lines.push_back(line);
+      places_.clear();
+    }
+    if (is_plain) places_.push_back(step.position);
+  }
+
+  Term end() const { return tidy_; }
+
+ private:
+  TermStore& store_;
+  std::vector<Term> variables_;
+  Term term_;
+  Term tidy_;
+  std::vector<Position> places_;  // of the steps in the last line, if more may join them
+};
+
+class Outliner {
+ public:
+  Outliner(TermStore& store, const std::function<bool(const std::string&)>& is_stated)
+      : store_(store), kernel_(store, unlimited_), is_stated_(is_stated) {}
+
+  Outline run(const Theorem& theorem) {
+    for (const Rule& claim : theorem.claims()) {
+      const std::size_t index = outline_.goals.size();
+      Branch goal = branch(std::to_string(index + 1), {kernel_.goal_of(claim), &theorem.proofs()[index]}, false);
+      outline_.goals.push_back(std::move(goal));
+    }
+    return std::move(outline_);
+  }
+
+ private:
+  std::vector<Place> children(const Place& place) {
+    std::vector<Place> places;
+    for (Goal& goal : kernel_.refine(place.goal, place.proof->inference))
+      places.push_back({std::move(goal), &place.proof->subproofs[places.size()], place.names});
+    return places;
+  }
+
+  Term shown(Term term, const Place& place) { return writable(store_, tidy(store_, term), place.goal.variables); }
+  bool is_trivial(const Goal& goal) { return tidy(store_, goal.left) == tidy(store_, goal.right); }
+
+  // A name that no fact of the place and no theorem is shown under.
+  std::string fresh_name(const std::string& wanted, const char* fallback, const Place& place) const {
+    const std::string stem = is_plain_name(wanted) ? wanted : fallback;
+    const auto is_taken = [&](const std::string& name) {
+      return is_stated_(name) || std::ranges::count(outline_.lemmas, name, &Move::name) > 0 ||
+             std::ranges::any_of(place.goal.facts, [&](const Rule& fact) { return place.shown(fact.name) == name; });
+    };
+    std::string name = stem;
+    for (int number = 2; is_taken(name); ++number)
+      name = stem + (std::isdigit(static_cast<unsigned char>(stem.back())) ? "_" : "") + std::to_string(number);
+    return name;
+  }
+
+  Branch branch(std::string label, Place place, bool heads_splits = true) {
+    Branch branch{.label = std::move(label)};
+    while (heads_splits && std::holds_alternative<inference::Split>(place.proof->inference)) {
+      branch.splits.push_back(setting_of(std::get<inference::Split>(place.proof->inference), place));
+      place = children(place)[0];
+    }
+    branch.left = shown(place.goal.left, place);
+    branch.right = shown(place.goal.right, place);
+    while (place.proof && !is_trivial(place.goal))
+      std::visit([&](const auto& inference) { tell(inference, place, branch.moves); }, place.proof->inference);
+    return branch;
+  }
+
+  Setting setting_of(const inference::Split& split, const Place& place) {
+    const Goal marked{.variables = place.goal.variables, .left = split.variable, .right = split.variable};
+    return {split.variable, kernel_.refine(marked, split)[0].left};
+  }
+
+  // Each of these adds its moves, and goes on to what is left.
+
+  void tell(const inference::Calculate& /*first*/, Place& place, std::vector<Move>& moves) {
+    Chain left(store_, place.goal.left, place.goal.variables);
+    Chain right(store_, place.goal.right, place.goal.variables);
+    while (place.proof && left.end() != right.end()) {
+      if (const auto* cite = std::get_if<inference::Cite>(&place.proof->inference)) {
+        tell(*cite, place, moves);
+        continue;
+      }
+      const auto* calculation = std::get_if<inference::Calculate>(&place.proof->inference);
+      if (!calculation) break;
+      for (const Step& step : calculation->left) left.add(step, place);
+      for (const Step& step : calculation->right) {
+        if (left.end() != right.end()) right.add(step, place);
+      }
+      const std::vector<Place> rest = children(place);
+      place = rest.empty() || left.end() == right.end() ? Place() : rest[0];
+    }
+    for (; !place.proof && right.lines.size() > 1; right.lines.pop_back())
+      left.lines.push_back({right.lines.end()[-2].term, right.lines.back().justification});
+    for (Chain* chain : {&left, &right}) {
+      if (chain->lines.size() > 1) moves.push_back({.lines = std::move(chain->lines)});
+    }
+  }
+
+  void tell(const inference::Congruence& /*rule*/, Place& place, std::vector<Move>& moves) {
+    Move move{.form = Move::Form::Congruence};
+    const std::vector<Place> places = children(place);
+    auto next = places.begin();
+    for (std::size_t i = 0; i < place.goal.left.operands().size(); ++i) {
+      if (place.goal.left[i] == place.goal.right[i]) continue;
+      const Place& operand = *next++;
+      if (!is_trivial(operand.goal) && !is_length_operand(place.goal.left, i))
+        move.branches.push_back(branch(std::to_string(i + 1), operand));
+    }
+    moves.push_back(std::move(move));
+    place = {};
+  }
+
+  static void tell(const inference::Solver& solver, Place& place, std::vector<Move>& moves) {
+    Move& move = moves.emplace_back(Move{.form = Move::Form::Solver});
+    for (const std::string& fact : solver.facts) move.facts.push_back(place.shown(fact));
+    place = {};
+  }
+
+  void tell(const inference::Induction& induction, Place& place, std::vector<Move>& moves) {
+    Move move{.form = Move::Form::Induction, .generalised = induction.generalised};
+    std::vector<Place> places = children(place);
+    for (const Term variable : place.goal.variables) {
+      if (variable.level().variable == induction.level && !move.subject) move.subject = variable;
+    }
+    if (!move.subject) move.subject = blank(store_, Type::list(Base::Bool, Level::of_variable(induction.level)));
+    std::erase_if(move.generalised, [&](Term variable) {
+      return variable.level().variable == induction.level || std::ranges::count(place.goal.variables, variable) == 0;
+    });
+    if (!induction.hypothesis.empty())
+      move.name = places[1].names[induction.hypothesis] = fresh_name(induction.hypothesis, "IH", place);
+    move.branches = {branch("base", places[0]), branch("step", places[1])};
+    moves.push_back(std::move(move));
+    place = {};
+  }
+
+  void tell(const inference::Split& split, Place& place, std::vector<Move>& moves) {
+    moves.push_back({.form = Move::Form::Split, .settings = {setting_of(split, place)}});
+    place = children(place)[0];
+  }
+
+  void tell(const inference::Cases& cases, Place& place, std::vector<Move>& moves) {
+    Move move{.form = Move::Form::Cases, .name = fresh_name(cases.name, "C", place), .subject = shown(cases.condition, place)};
+    for (Place& each : children(place)) {
+      each.names[cases.name] = move.name;
+      move.branches.push_back(branch(move.branches.empty() ? "true" : "false", each));
+    }
+    moves.push_back(std::move(move));
+    place = {};
+  }
+
+  Move claimed(const Rule& claim, const std::string& name, Place proof, std::span<const Term> context) {
+    for (std::size_t i = 0; i < claim.premises.size(); ++i)
+      proof.names[claim.premises[i].name] = name + ".H" + std::to_string(i + 1);
+    Move move{.form = Move::Form::Have,
+              .name = name,
+              .claim = writable(store_, claim, context),
+              .context = {context.begin(), context.end()}};
+    move.branches.push_back(branch("", std::move(proof), false));
+    return move;
+  }
+
+  void tell(const inference::Have& have, Place& place, std::vector<Move>& moves) {
+    const std::string name = fresh_name(have.lemma.name, "fact", place);
+    std::vector<Place> places = children(place);
+    moves.push_back(claimed(have.lemma, name, places[0], place.goal.variables));
+    places[1].names[have.lemma.name] = name;
+    place = places[1];
+  }
+
+  void tell(const inference::Use& use, Place& place, std::vector<Move>& moves) {
+    Move move{.form = Move::Form::Use, .name = fresh_name(use.name, "instance", place), .facts = {place.shown(use.fact)}};
+    for (const auto& [variable, value] : use.bindings.terms) {
+      const Term written = is_blank(value) ? writable(store_, store_.count(Kind::Len, value, Base::Int), place.goal.variables)[0] : value;
+      move.settings.emplace_back(variable, writable(store_, written, place.goal.variables));
+    }
+    std::vector<Place> places = children(place);
+    place = places.back();
+    places.pop_back();
+    place.names[use.name] = move.name;
+    move.claim = writable(store_, place.goal.facts.back(), place.goal.variables);
+    for (const Place& premise : places) move.branches.push_back(branch(std::to_string(move.branches.size() + 1), premise));
+    moves.push_back(std::move(move));
+  }
+
+  void tell(const inference::Decompose& decompose, Place& place, std::vector<Move>& moves) {
+    const std::string name = place.shown(decompose.fact);
+    moves.push_back({.form = Move::Form::Decompose, .facts = {name}});
+    const std::size_t known = place.goal.facts.size();
+    const std::vector<Place> rest = children(place);
+    place = rest.empty() ? Place() : rest[0];
+    for (std::size_t i = known; i < place.goal.facts.size(); ++i)
+      place.names[place.goal.facts[i].name] = name + "." + std::to_string(i - known + 1);
+  }
+
+  void tell(const inference::Cite& cite, Place& place, std::vector<Move>& /*moves*/) {
+    const Theorem& theorem = cite.theorem;
+    const bool is_stated = is_stated_(theorem.name());
+    if (is_stated && std::ranges::count(outline_.cited, theorem.name()) == 0) outline_.cited.push_back(theorem.name());
+    place = children(place)[0];
+    for (std::size_t i = 0; i < theorem.claims().size(); ++i) {
+      const Rule& claim = theorem.claims()[i];
+      place.names[claim.name] = is_stated ? claim.name : hoisted(claim, theorem.proofs()[i]);
+    }
+  }
+
+  // The lemma's name in the outline.
+  std::string hoisted(const Rule& claim, const Proof& proof) {
+    if (const auto known = lemma_names_.find(&proof); known != lemma_names_.end()) return known->second;
+    const std::string stem = is_plain_name(claim.name) ? claim.name : "lemma";
+    std::string name = stem;
+    for (int number = 2; is_stated_(name) || !taken_.insert(name).second; ++number) name = stem + "_" + std::to_string(number);
+    Move lemma = claimed(claim, name, {kernel_.goal_of(claim), &proof}, {});
+    outline_.lemmas.push_back(std::move(lemma));
+    return lemma_names_[&proof] = name;
+  }
+
+  TermStore& store_;
+  Budget unlimited_;
+  ProofKernel kernel_;
+  const std::function<bool(const std::string&)>& is_stated_;
+  Outline outline_;
+  std::map<const Proof*, std::string> lemma_names_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace
+
+Outline outline_of(TermStore& store, const Theorem& theorem, const std::function<bool(const std::string&)>& is_stated) {
+  return Outliner(store, is_stated).run(theorem);
+}
+
+}  // namespace tiezip::outline

@@ -1,0 +1,127 @@
+#include "prover/blocks/task.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "prover/blocks/tidy.hpp"
+#include "rewriter/base/error.hpp"
+
+namespace tiezip {
+namespace {
+
+bool is_same_rule(const Rule& a, const Rule& b) {
+  return a.left == b.left && a.right == b.right && a.variables == b.variables && a.levels == b.levels &&
+         std::ranges::equal(a.premises, b.premises, is_same_rule);
+}
+
+}  // namespace
+
+std::vector<Task> Task::branch(Inference inference) {
+  std::vector<Goal> goals = setting_->kernel.refine(goal_, inference);
+  *proof_ = {std::move(inference), std::vector<Proof>(goals.size())};
+  std::vector<Task> tasks;
+  for (Proof& proof : std::exchange(proof_, nullptr)->subproofs)
+    tasks.emplace_back(*setting_, std::move(goals[tasks.size()]), proof).hints = hints;
+  return tasks;
+}
+
+std::vector<Task> Task::hand_over() {
+  std::vector<Task> copy{*this};
+  proof_ = nullptr;
+  return copy;
+}
+
+std::vector<Task> Task::advance(Inference inference) {
+  std::vector<Task> tasks = branch(std::move(inference));
+  if (!tasks.empty()) {
+    *this = std::move(tasks.back());
+    tasks.pop_back();
+  }
+  return tasks;
+}
+
+void Task::tidy_up() {
+  inference::Calculate calculation;
+  const Term left = tidy(store(), goal_.left, &calculation.left);
+  const Term right = tidy(store(), goal_.right, &calculation.right);
+  if (left == right || left != goal_.left || right != goal_.right) advance(std::move(calculation));
+}
+
+void Task::search(const Span& span) {
+  ProofSearch found = find_proof(setting_->kernel, goal_, setting_->lemmas, hints, setting_->budget);
+  if (!found.proof) throw BlockFailure{span.line(), std::move(found.stuck)};
+  *std::exchange(proof_, nullptr) = std::move(*found.proof);
+}
+
+std::vector<Warrant> Task::warrants(const std::string& name) const {
+  std::vector<Warrant> found;
+  const Rule* const fact = goal_.fact(name);
+  if (fact) found.push_back({*fact});
+  for (const Theorem& lemma : setting_->lemmas) {
+    for (const Rule& claim : lemma.claims()) {
+      if ((lemma.name() == name || claim.name == name) && !(fact && is_same_rule(*fact, claim)))
+        found.push_back({claim, lemma});
+      else if (claim.name == name)
+        found[0].theorem = lemma;
+    }
+  }
+  return found;
+}
+
+std::vector<Warrant> Task::warrants(const ast::Word& name) const {
+  std::vector<Warrant> found = warrants(name.text);
+  if (found.empty())
+    fail(name.span, fmt::format("`{}` is no fact here, and no earlier theorem that is proved", name.text));
+  return found;
+}
+
+void Task::cite(const Warrant& warrant) {
+  const Rule* const fact = goal_.fact(warrant.rule.name);
+  if (warrant.theorem && !(fact && is_same_rule(*fact, warrant.rule))) advance(inference::Cite{*warrant.theorem});
+}
+
+std::string Task::fresh_name(const std::string& stem) const {
+  std::string name = stem;
+  for (int number = 1; goal_.fact(name); ++number) name = stem + std::to_string(number);
+  return name;
+}
+
+Term Task::variable(const ast::Word& name) const {
+  const auto found = std::ranges::find(goal_.variables, name.text, &Term::name);
+  if (found == goal_.variables.end()) fail(name.span, fmt::format("`{}` is no variable of this goal", name.text));
+  return *found;
+}
+
+Context Task::context() const {
+  Context context{goal_.variables, setting_->statement.functions};
+  for (const auto* variables : {&goal_.variables, &setting_->statement.variables})
+    std::ranges::transform(*variables, std::back_inserter(context.types), &Term::type);
+  for (const Function* function : context.functions) {
+    context.types.push_back(function->result);
+    std::ranges::copy(function->parameters, std::back_inserter(context.types));
+  }
+  return context;
+}
+
+Term Task::term(const ast::Expr& expr, Type like) const {
+  return fill_to(store(), setting_->specialiser.term(expr, context(), like), like);
+}
+
+void Task::fail(const Span& span, const std::string& reason) const { fail(span, reason, goal_.left, goal_.right); }
+
+void Task::fail(const Span& span, const std::string& reason, Term left, Term right) const {
+  throw BlockFailure{span.line(), {{goal_.variables, goal_.facts, left, right}, reason}};
+}
+
+void Task::at(const Span& span, const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const Rejected& fault) {
+    fail(span, fault.what());
+  } catch (const Error& error) {
+    fail(span, error.remedy().empty() ? error.what() : fmt::format("{} ({})", error.what(), error.remedy()));
+  }
+}
+
+}  // namespace tiezip

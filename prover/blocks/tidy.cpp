@@ -1,0 +1,108 @@
+#include "prover/blocks/tidy.hpp"
+
+#include "prover/kernel/binding.hpp"
+#include "rewriter/rules/axioms.hpp"
+#include "rewriter/terms/traversal.hpp"
+
+namespace tiezip {
+namespace {
+
+bool takes_its_type_from_list(Term term) { return term.is(Kind::Roots) || term.is(Kind::Twiddles); }
+bool has_length_operand(Term term) { return is_length_operand(term, term.operands().size() - 1); }
+
+Term with_last_operand(TermStore& store, Term term, Term operand) {
+  return replace_at(store, term, std::array{term.operands().size() - 1}, operand);
+}
+
+class Tidier {
+ public:
+  Tidier(TermStore& store, std::vector<Step>* steps) : store_(store), steps_(steps) {}
+
+  Term tidy(Term term) {
+    if (term.operands().empty()) return term;
+    const auto known = results_.find(term);
+    if (known != results_.end() && (!steps_ || known->second == term)) return known->second;
+    const Term blanked = has_length_operand(term) ? without_list(term) : term;
+    std::vector<Term> operands;
+    for (const Term operand : blanked.operands()) {
+      position_.push_back(operands.size());
+      operands.push_back(tidy(operand));
+      position_.pop_back();
+    }
+    const Term result = folded(store_.rebuild(blanked, operands));
+    return results_[term] = result;
+  }
+
+ private:
+  Term without_list(Term term) {
+    const Type list = term.operands().back().type();
+    const Type type = takes_its_type_from_list(term) ? list : Type::list(Base::Bool, list.level());
+    return step(Reason::Algebra, "", term, with_last_operand(store_, term, blank(store_, type)));
+  }
+
+  Term folded(Term term) {
+    if (term.is(Kind::Half) && term[0].is(term.constructor()))
+      return step(Reason::Axiom, "half", term, term[0][term.index()]);
+    const Term value = term.type().is_list() && has_length_operand(term) ? Term() : compute(store_, term);
+    return value ? step(Reason::Arithmetic, "", term, value) : term;
+  }
+
+  Term step(Reason reason, const char* rule, Term from, Term to) {
+    if (steps_ && from != to) steps_->push_back({reason, rule, Direction::Forward, position_, from, to});
+    return to;
+  }
+
+  TermStore& store_;
+  std::vector<Step>* steps_;
+  Position position_;
+  Substitution results_;
+};
+
+// No term if no variable has that level variable.
+Term list_of_level(TermStore& store, Level level, std::span<const Term> variables) {
+  Term list = level.is_constant() ? store.single(store.integer(0, Base::Int)) : Term();
+  const auto distance = [&](Term term) { return std::abs(term.level().offset - level.offset); };
+  for (const Term variable : variables) {
+    if (!variable.type().is_list() || variable.level().variable != level.variable) continue;
+    if (!list || distance(variable) < distance(list)) list = variable;
+  }
+  while (list && list.level() < level) list = store.join(Constructor::Tie, list, list);
+  while (list && list.level() > level) list = store.half(Constructor::Tie, 0, list);
+  return list;
+}
+
+}  // namespace
+
+Term tidy(TermStore& store, Term term, std::vector<Step>* steps) { return Tidier(store, steps).tidy(term); }
+
+Term writable(TermStore& store, Term term, std::span<const Term> variables) {
+  return transform(store, term, [&](Term part) {
+    if (part.operands().empty() || !has_length_operand(part) ||
+        std::ranges::none_of(variables_of(part.operands().back()), is_blank))
+      return Term();
+    Term list = list_of_level(store, part.operands().back().level(), variables);
+    if (!list) return Term();
+    if (part.is(Kind::Fill)) return store.fill(writable(store, part[0], variables), list);
+    if (const Type element = part.type().element(); takes_its_type_from_list(part) && list.type() != part.type())
+      list = store.fill(store.convert(store.integer(0, Base::Int), element), list);
+    return with_last_operand(store, part, list);
+  });
+}
+
+Rule writable(TermStore& store, Rule rule, std::span<const Term> variables) {
+  const Goal context{.variables = {variables.begin(), variables.end()}};
+  const std::vector<Term> in_scope = open_rule(context, rule).variables;
+  for (Rule& premise : rule.premises) premise = writable(store, premise, in_scope);
+  rule.left = writable(store, rule.left, in_scope);
+  rule.right = writable(store, rule.right, in_scope);
+  return rule;
+}
+
+Goal writable(TermStore& store, Goal goal) {
+  for (Rule& fact : goal.facts) fact = writable(store, fact, goal.variables);
+  goal.left = writable(store, goal.left, goal.variables);
+  goal.right = writable(store, goal.right, goal.variables);
+  return goal;
+}
+
+}  // namespace tiezip
