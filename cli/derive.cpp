@@ -1,0 +1,38 @@
+#include "workspace/derive.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "workspace/specs.hpp"
+
+namespace tiezip::cli {
+namespace {
+
+struct Options {
+  std::string file;
+  std::string target;
+  std::size_t most_steps = 10000;
+};
+
+Exit derive(const Options& options) {
+  Budget unlimited;
+  derive_expression(*open_spec(options.file), options.target, options.most_steps, unlimited,
+                    [](const std::string& line) { print(line + "\n"); });
+  return Exit::Done;
+}
+
+Command::Action declare(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  app.add_option("FILE", options->file, "The spec")->required();
+  app.add_option("TARGET", options->target, "An expression, such as 'rev (p | q)'")->required();
+  app.add_option("--max-steps", options->most_steps, "The most steps to take for an expression")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  return [options] { return derive(*options); };
+}
+
+const Command kDerive(4, "derive", "Print a calculation, one justified step a line", declare);
+
+}  // namespace
+}  // namespace tiezip::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "prover/search/conjecture.hpp"
+
+namespace tiezip::search {
+
+struct ProvedLemma {
+  Rule lemma;
+  Proof proof;  // of open_rule(context, lemma)
+};
+
+// Proves equations about one level all at once, as an equation of tuples, so that each may use the others at
+// the level below. Equations that the steps need are added on the way. This is what mutual recursion takes.
+std::optional<ProvedLemma> by_mutual_induction(Theory& theory, Conjecturer& conjecturer, const Goal& context,
+                                               std::vector<Rule> equations);
+
+}  // namespace tiezip::search
