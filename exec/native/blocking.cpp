@@ -54,8 +54,13 @@ class Blocker {
       element_bytes_ = std::max({element_bytes_, element_bytes(pass.row_in), element_bytes(pass.row_out)});
     list_bytes_ = element_bytes_ << level;
     const Target& target = program.target();
+    // A smaller block leaves room for what passes through, but a list from far away is worth fewer trips.
+    is_far_ = list_bytes_ >= 8 * target.second_cache_bytes;
+    const long first_block_bytes = is_far_ ? target.first_cache_bytes * 3 / 4 : target.first_cache_bytes / 2;
+    // Arithmetic would read its results again, and so would a fork.
+    streams_ = is_far_ && level == program.level() && passes.size() == 1 && passes[0].actions.empty();
     caches_ = {{Buffer::SecondCache, bits_within(target.second_cache_bytes / 2), 1024},
-               {Buffer::FirstCache, bits_within(target.first_cache_bytes * 3 / 4), 64}};
+               {Buffer::FirstCache, bits_within(first_block_bytes), 64}};
   }
 
   // The passes keep the group in `middle` between them. Those in a row that fit the first of `caches`
@@ -67,7 +72,7 @@ class Blocker {
     std::vector<NodeId> nodes;
     const std::vector<std::size_t> ends = best_ends(group, places, caches);
     for (std::size_t first = 0; first < group.passes.size(); first = ends[first]) {
-      Group part = part_of(group, places, first, ends[first]);
+      const Group part = part_of(group, places, first, ends[first]);
       nodes.push_back(caches.empty() ? write_one(part, group) : write_blocks(part, group, caches));
     }
     return nodes;
@@ -166,7 +171,7 @@ class Blocker {
   // A block that ends up contiguous is kept where it ends. Any other is packed into the cache's buffer.
   Place middle_of(const Group& part, const Cache& cache) const {
     const bool is_contiguous = run_bits(part.inside, part.to) == std::ssize(part.inside);
-    if (is_contiguous && !(holds_list(part.to.buffer) && streams())) return part.to;
+    if (is_contiguous) return part.to;
     Place packed{cache.buffer, std::vector<long>(part.to.strides.size())};
     long stride = 1L << program_.lane_bits();
     for (const int dimension : by_stride(part.inside, part.to)) {
@@ -185,19 +190,19 @@ class Blocker {
                            whole.block.empty() ? list_bytes_ : 0);
   }
 
-  bool streams() const { return list_bytes_ >= 1L << 40; }
-
   NodeId write_one(const Group& part, const Group& whole) {
     PlacedPass placed{part.passes[0], part.from, part.to, loop_order(part, whole), whole.block};
-    placed.prefetches = holds_list(part.from.buffer) && list_bytes_ >= 1L << 40 &&
+    placed.prefetches = holds_list(part.from.buffer) && is_far_ &&
                         (part.from.buffer != part.to.buffer || part.passes.data() == whole.passes.data());
-    placed.streams = holds_list(part.to.buffer) && part.from.buffer != part.to.buffer && streams();
+    placed.streams = streams_ && part.to.buffer == Buffer::Home;
     return write_pass(program_, placed);
   }
 
   Program& program_;
   long element_bytes_ = 1;  // at most
   long list_bytes_;
+  bool is_far_;  // whether the list lies well beyond the second cache
+  bool streams_;
   std::vector<Cache> caches_;  // largest first
 };
 

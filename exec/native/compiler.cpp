@@ -1,5 +1,7 @@
 #include "exec/native/compiler.hpp"
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <iterator>
@@ -107,6 +109,11 @@ bool store(const fs::path& entry, const std::string& key, const fs::path& librar
   }
 }
 
+bool blames_openmp(const std::string& messages) {
+  return std::ranges::any_of(std::array{"openmp", "libomp", "-lomp", "gomp"},
+                             [&](const char* word) { return messages.find(word) != std::string::npos; });
+}
+
 void* open_library(const fs::path& path) {
   return ::dlopen(fs::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
 }
@@ -169,6 +176,7 @@ fs::path Compiler::build(const std::string& source, const fs::path& folder) cons
     if (!problem) child.wait(problem);
     if (problem) throw Error(fmt::format("cannot run {}: {}", program_.string(), problem.message()), kRemedy);
     if (child.native_exit_code() == 0) return library;
+    if (!blames_openmp(read_file(messages, kLargestFile))) break;
   }
   throw Error(fmt::format("{} cannot build the generated code:\n{:.1500}", program_.string(),
                           read_file(messages, kLargestFile)),

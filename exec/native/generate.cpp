@@ -64,7 +64,7 @@ class StageWriter {
 
 }  // namespace
 
-std::string generate(const Plan& plan, const Target& target) {
+GeneratedCode generate(const Plan& plan, const Target& target) {
   Program program(plan, target);
   const Flattener flattener(plan);
   std::vector<NodeId> stages;
@@ -75,7 +75,7 @@ std::string generate(const Plan& plan, const Target& target) {
     stages.push_back(
         StageWriter(program, plan, flattener).write(stage.procedure, row, Buffer::Input, Buffer::Home));
   }
-  return program.text(stages);
+  return {program.text(stages), program.working_bytes()};
 }
 
 }  // namespace tiezip::native

@@ -1,9 +1,11 @@
 #include "exec/native/native.hpp"
 
+#include <cmath>
 #include <new>
 
 #include <fmt/core.h>
 
+#include "exec/data/memory.hpp"
 #include "exec/native/compiler.hpp"
 #include "exec/native/generate.hpp"
 #include "exec/native/sweep.hpp"
@@ -26,6 +28,14 @@ std::optional<std::string> formula_refusal(const Formula& formula) {
     }
   }
   return std::nullopt;
+}
+
+// Of the 64-bit copies of its columns of int.
+double word_bytes(const Plan& plan) {
+  const auto is_int = [&](std::size_t column) { return plan.columns[column] == Base::Int; };
+  return std::ldexp(
+      8.0 * (std::ranges::count_if(plan.inputs, is_int) + std::ranges::count_if(plan.outputs, is_int)),
+      plan.level);
 }
 
 // False if one does not fit.
@@ -61,7 +71,7 @@ bool has_native_compiler() { return native::Compiler::find().has_value(); }
 
 bool is_native_cached(const Plan& plan, const NativeOptions& options) {
   const std::optional<native::Compiler> compiler = native::Compiler::find();
-  return compiler && compiler->has_cached(native::generate(plan, native::this_machine(options)));
+  return compiler && compiler->has_cached(native::generate(plan, native::this_machine(options)).text);
 }
 
 struct NativeKernel::Loaded {
@@ -83,7 +93,9 @@ NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
     throw Error("the native engine finds no C++ compiler",
                 "install g++ or clang++, name one in CXX, or use --engine cube");
   }
-  const native::Library library = compiler->load(native::generate(plan, native::this_machine(options)));
+  const native::GeneratedCode code = native::generate(plan, native::this_machine(options));
+  require_memory(code.working_bytes + word_bytes(plan), "the native engine");
+  const native::Library library = compiler->load(code.text);
   const auto create = reinterpret_cast<void* (*)()>(library.symbol("tiezip_create"));
   const auto destroy = reinterpret_cast<void (*)(void*)>(library.symbol("tiezip_destroy"));
   const auto run = reinterpret_cast<decltype(Loaded::run)>(library.symbol("tiezip_run"));

@@ -27,14 +27,17 @@ long vectors_in(const Row& row) {
 }
 
 // As many as leave half of the registers for intermediate values.
-int most_register_bits(const Sweep& sweep, const Row& row, const Target& target) {
+int most_register_bits(const Sweep& sweep, const Row& row, int lane_bits, const Target& target) {
   long vectors = vectors_in(row);
   long size = 0;
   for (const Action& action : sweep.actions) {
     vectors = std::max(vectors, vectors_in(action.result()));
     if (action.across) size = std::max(size, size_of(action));
   }
-  int bits = 4;
+  // Sixteen vectors that lie far apart would fall into one set of the cache, and evict one another.
+  const bool is_cached =
+      vectors * target.vector_bytes << (sweep.order.size() - lane_bits) <= target.first_cache_bytes;
+  int bits = is_cached || sweep.actions.empty() ? 4 : 3;
   while (bits > 1 && (vectors << bits > target.vector_registers / 2 || (size * bits << bits) > kKernelSize))
     --bits;
   return bits;
@@ -45,7 +48,7 @@ class Cutter {
   Cutter(const Sweep& sweep, Row row, int lane_bits, const Target& target)
       : order_(sweep.order),
         final_lanes_(order_.begin(), order_.begin() + lane_bits),
-        register_bits_(most_register_bits(sweep, row, target)),
+        register_bits_(most_register_bits(sweep, row, lane_bits, target)),
         rest_(sweep.actions),
         lanes_(first_dimensions(lane_bits)),
         row_(std::move(row)) {}

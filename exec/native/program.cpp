@@ -147,6 +147,12 @@ NodeId Program::fork(int half_level, NodeId low, NodeId high, long bytes) {
   return parent("kFork", half_level, {low, high}, bytes);
 }
 
+double Program::working_bytes() const {
+  double bytes = 0;
+  for (const Array& array : arrays_) bytes += static_cast<double>(array.bytes);
+  return bytes;
+}
+
 std::string Program::text(const std::vector<NodeId>& stages) {
   parent("kRepeat", 0, stages, largest_bytes_);
   std::string text =

@@ -50,6 +50,7 @@ class Program {
   NodeId fork(int half_level, NodeId low, NodeId high, long bytes);
 
   std::string text(const std::vector<NodeId>& stages);
+  double working_bytes() const;
 
  private:
   struct Array {
