@@ -6,6 +6,7 @@
 
 #include "exec/plan/lower.hpp"
 #include "rewriter/base/limits.hpp"
+#include "rewriter/specialise/misfit.hpp"
 #include "rewriter/terms/print.hpp"
 
 namespace tiezip {
@@ -27,6 +28,15 @@ Error outside_templates(const std::string& function, const Obstacle& obstacle) {
   return {obstacle.clause, message, std::string(kEvaluatorRemedy)};
 }
 
+// The likeliest reason why a function does not take lists throughout.
+void reject_scalar_parameter(const Abstraction& generic, const std::string& function) {
+  const auto scalar = std::ranges::find_if(generic.parameters, &Type::is_scalar, &Term::type);
+  if (scalar == generic.parameters.end()) return;
+  throw Error(fmt::format("parameter {} of `{}` is a scalar, but each input is a list",
+                          scalar - generic.parameters.begin() + 1, function),
+              "give its value in FN, as in 'ripple false', or define a function that does");
+}
+
 }  // namespace
 
 RunJob::RunJob(const Spec& spec, const RunRequest& request)
@@ -46,7 +56,12 @@ RunJob::RunJob(const Spec& spec, const RunRequest& request)
     request.note(fmt::format("the data of {} starts below the heading `{:.60}`", outline.name,
                              outline.headings.back()));
   }
-  function_ = specialiser_.function(request.function, request.element, hints);
+  try {
+    function_ = specialiser_.function(request.function, request.element, hints);
+  } catch (const Misfit&) {
+    reject_scalar_parameter(specialiser_.generic_function(request.function), request.function);
+    throw;
+  }
   match_levels();
 }
 

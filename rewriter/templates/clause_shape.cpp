@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "rewriter/evaluate/evaluator.hpp"
+#include "rewriter/rules/rule.hpp"
 #include "rewriter/templates/local.hpp"
 #include "rewriter/templates/survey.hpp"
 #include "rewriter/terms/unfold.hpp"
@@ -85,7 +86,7 @@ class ShapeReader {
   // Scalar functions distribute over the constructors, so `2 * (a | b)` is a join too.
   Term as_join(Term term) {
     if (term.is(Kind::Join)) return term;
-    if (!is_pointwise(term))
+    if (!is_pointwise(term) && !term.is(Kind::Fill))
       throw Outside{term, "is the clause's result, but is no tie or zip of two halves"};
     if (const auto known = joins_.find(term); known != joins_.end()) return known->second;
     std::array<std::vector<Term>, 2> halves;

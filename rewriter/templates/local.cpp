@@ -1,6 +1,7 @@
 #include "rewriter/templates/local.hpp"
 
 #include "rewriter/evaluate/evaluator.hpp"
+#include "rewriter/rules/rule.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
@@ -24,10 +25,6 @@ bool is_positional(Term term) {
   return term.is(Kind::Iota) || term.is(Kind::Roots) || term.is(Kind::Twiddles) || term.is(Kind::Len);
 }
 
-bool is_pointwise(Term term) {
-  return term.is_lifted() || term.is(Kind::Fill) || (term.is(Op::If) && term.type().is_list());
-}
-
 Term apply_adjuster(TermStore& store, const Abstraction& adjuster, std::initializer_list<Term> lists) {
   Substitution arguments;
   for (std::size_t i = 0; i < lists.size(); ++i) arguments[adjuster.parameters[i]] = lists.begin()[i];
@@ -39,8 +36,8 @@ Term element_term(TermStore& store, Term local, const std::function<Term(Term)>&
   const std::function<Term(Term)> element_of = [&](Term term) {
     if (const auto known = done.find(term); known != done.end()) return known->second;
     if (term.type().is_scalar() && !term.has_variables()) return term;
-    if (term.is(Kind::Len) || (term.type().is_list() && !is_pointwise(term))) return done[term] = leaf(term);
     if (term.is(Kind::Fill)) return done[term] = element_of(term[0]);
+    if (term.is(Kind::Len) || (term.type().is_list() && !is_pointwise(term))) return done[term] = leaf(term);
     std::vector<Term> operands;
     for (const Term operand : term.operands()) operands.push_back(element_of(operand));
     return done[term] = store.rebuild(term, operands);

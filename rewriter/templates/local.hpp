@@ -11,15 +11,12 @@ namespace tiezip {
 
 // Iota, Roots, Twiddles or Len, which read only the level of their operand.
 bool is_positional(Term term);
-// A lifted term, a Fill, or a choice between whole lists: each element follows from the operands' at its
-// position.
-bool is_pointwise(Term term);
 
 // The adjuster on these lists.
 Term apply_adjuster(TermStore& store, const Abstraction& adjuster, std::initializer_list<Term> lists);
 
 // The element of a local term at one position, as a scalar term. `leaf` gives the scalar for each list that
-// is not pointwise, and for each Len. Calls of scalar functions stay calls.
+// is neither pointwise nor a Fill, and for each Len. Calls of scalar functions stay calls.
 Term element_term(TermStore& store, Term local, const std::function<Term(Term)>& leaf);
 
 // Whether the elements of parameter `index` can change the adjuster's result.
