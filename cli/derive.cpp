@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "workspace/claim_proofs.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {
@@ -17,7 +18,13 @@ struct Options {
 
 Exit derive(const Options& options) {
   Budget unlimited;
-  derive_expression(*open_spec(options.file), options.target, options.most_steps, unlimited,
+  const auto spec = open_spec(options.file);
+  if (const std::optional<Derivation> derivation = derive_claim(*spec, options.target, unlimited)) {
+    print(derivation->blocks);
+    for (const std::string& stuck : derivation->unproved) note(stuck);
+    return derivation->unproved.empty() ? Exit::Done : Exit::NotProved;
+  }
+  derive_expression(*spec, options.target, options.most_steps, unlimited,
                     [](const std::string& line) { print(line + "\n"); });
   return Exit::Done;
 }
@@ -25,7 +32,9 @@ Exit derive(const Options& options) {
 Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("FILE", options->file, "The spec")->required();
-  app.add_option("TARGET", options->target, "An expression, such as 'rev (p | q)'")->required();
+  app.add_option("TARGET", options->target,
+                 "A theorem, an HDF or a CDF, or an expression such as 'rev (p | q)'")
+      ->required();
   app.add_option("--max-steps", options->most_steps, "The most steps to take for an expression")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();

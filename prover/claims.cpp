@@ -1,5 +1,6 @@
 #include "prover/claims.hpp"
 
+#include "prover/blocks/block_text.hpp"
 #include "prover/generated_claims.hpp"
 #include "prover/levels/hypotheses.hpp"
 #include "prover/levels/level_check.hpp"
@@ -40,14 +41,6 @@ void run_stage(Finding& finding, const std::function<void()>& stage) {
   finding.is_cut_short = finding.is_cut_short || interruption->may_differ_next_time;
 }
 
-std::string text_of(const Stuck& stuck) {
-  if (!stuck.goal.left) return stuck.reason;
-  const auto text = [](Term term) { return to_source(term, {.limit = 1000}); };
-  const bool is_truth = stuck.goal.right.is(Kind::Constant) && stuck.goal.right.type() == Base::Bool &&
-                        stuck.goal.right.value().as<bool>();
-  return stuck.reason + "\n" + text(stuck.goal.left) + (is_truth ? "" : " = " + text(stuck.goal.right));
-}
-
 Consistency consistency_by_any_means(TermStore& store, const Statement& statement, Tester& tester,
                                      Budget& budget) {
   if (statement.hypotheses.empty() || tester.has_witness()) return Consistency::Met;
@@ -55,7 +48,9 @@ Consistency consistency_by_any_means(TermStore& store, const Statement& statemen
     return known;
   tester.search(kDeepTest);
   if (tester.has_witness()) return Consistency::Met;
-  return Consistency::Open;
+  return prove(store, denial_of_hypotheses(store, statement), {}, {}, budget).theorem
+             ? Consistency::Contradictory
+             : Consistency::Open;
 }
 
 }  // namespace
@@ -101,7 +96,7 @@ Finding start_theorem(TheoremProver& prover, const ast::Claim& theorem, const Ch
     } else if (consistency == Consistency::Met) {
       const Attempt& attempt = prover.attempt(theorem, budget);
       if (attempt.theorem) finding.verdict = Verdict::Proved;
-      if (!attempt.theorem) finding.stuck = text_of(attempt.stuck);
+      if (!attempt.theorem) finding.stuck = stuck_text(prover.store(), attempt.stuck);
     }
   });
   if (finding.verdict != Verdict::Proved) prover.set_aside(theorem);
@@ -145,6 +140,12 @@ Finding finish_theorem(const Spec& spec, const ast::Claim& theorem, const Findin
 Finding check_generated(TermStore& store, const Statement& claim, const CheckLimits& limits) {
   Budget budget = limits.budget();
   Finding proof;
+  run_stage(proof, [&] {
+    Budget proving = limits.budget(kProofShare);
+    const Attempt attempt = prove(store, claim, {}, {}, proving);
+    if (attempt.theorem) proof.verdict = Verdict::Proved;
+    if (!attempt.theorem) proof.stuck = stuck_text(store, attempt.stuck);
+  });
   Tester tester(store, claim, budget);
   Finding finding = check_levels(store, claim, limits.max_level, tester, budget);
   if (finding.verdict == Verdict::Refuted) return finding;

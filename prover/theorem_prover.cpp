@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "prover/blocks/block.hpp"
 #include "prover/refute/quick_test.hpp"
 #include "prover/smt/formula.hpp"
 #include "rewriter/base/error.hpp"
@@ -82,13 +83,20 @@ void TheoremProver::index_up_to(std::size_t place) {
   }
 }
 
-// The earlier theorems that share a function with it, the latest first; then those that share one with them.
+// The earlier theorems that its block names; those that share a function with it, the latest first; then
+// those that share one with them.
 std::vector<std::size_t> TheoremProver::related_to(std::size_t place) {
   index_up_to(place);
   std::vector<std::size_t> related;
   std::deque<std::string> names(entries_[place].mentions.begin(), entries_[place].mentions.end());
   names.emplace_back();
   const std::vector<const Spec*> visible = entries_[place].home->closure();
+  const std::set<std::string> cited = names_cited_in(*entries_[place].claim);
+  for (std::size_t earlier = 0; !cited.empty() && earlier < place; ++earlier) {
+    if (cited.contains(entries_[earlier].claim->name) && !set_aside_.contains(earlier) &&
+        std::ranges::count(visible, entries_[earlier].home) > 0)
+      related.push_back(earlier);
+  }
   for (std::set<std::string> seen; !names.empty() && related.size() < kMostLemmas; names.pop_front()) {
     if (!seen.insert(names.front()).second) continue;
     const std::vector<std::size_t>& all = mentioners_[names.front()];
@@ -123,13 +131,18 @@ std::vector<std::pair<std::size_t, TheoremProver::Version*>> TheoremProver::cand
 const Attempt& TheoremProver::attempt(std::size_t place, Version& wanted, Budget& budget) {
   if (wanted.attempt) return *wanted.attempt;
   const auto candidates = candidates_for(place, wanted.statement);
+  const ast::Claim& claim = *entries_[place].claim;
+  const std::set<std::string> cited = names_cited_in(claim);
+  for (const auto& [earlier, lemma] : candidates) {
+    if (cited.contains(lemma->statement.name)) attempt(earlier, *lemma, budget);
+  }
   std::vector<Theorem> lemmas;
   const auto try_with_lemmas = [&] {
     lemmas.clear();
     for (const auto& [earlier, lemma] : candidates) {
       if (lemma->attempt && lemma->attempt->theorem) lemmas.push_back(*lemma->attempt->theorem);
     }
-    return Attempt();
+    return prove_claim(specialiser_, store_, claim, wanted.statement, lemmas, budget);
   };
   // Most theorems need no lemma, so those still to be proved wait until the ones at hand have failed.
   Attempt made = try_with_lemmas();

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "prover/blocks/calculation.hpp"
-#include "prover/blocks/tidy.hpp"
 #include "prover/kernel/binding.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/print.hpp"
@@ -120,6 +119,21 @@ void compare_operands(Task& task, const Move& move) {
   follow_cases(task, std::move(tasks), labels, move);
 }
 
+// With the least level variables that are free, as the search chooses them. The context's lists of those
+// levels, which the claim does not mention, are then out of the way in its proof.
+Rule renumbered(TermStore& store, Rule claim) {
+  std::set<int> taken = free_names(claim).levels;
+  Bindings numbers;
+  int next = 0;
+  for (const int level : std::exchange(claim.levels, {})) {
+    while (!taken.insert(next).second) ++next;
+    numbers.levels.emplace_back(level, Level::of_variable(next));
+  }
+  claim = substitute(store, claim, numbers);
+  for (const auto& [old, level] : numbers.levels) claim.levels.push_back(level.variable);
+  return claim;
+}
+
 // The levels of the context stay fixed in them.
 std::vector<Rule> claims_in(const Task& task, const Move& move, const Context& context) {
   const BlockSetting& setting = task.setting();
@@ -129,6 +143,7 @@ std::vector<Rule> claims_in(const Task& task, const Move& move, const Context& c
   for (Rule& claim : claims) {
     for (const Term fixed : context.variables) std::erase(claim.levels, fixed.level().variable);
     for (Rule& premise : claim.premises) premise.name = move.name + "." + premise.name;
+    claim = renumbered(task.store(), std::move(claim));
   }
   return claims;
 }
@@ -297,18 +312,22 @@ void follow(Task& task, const ast::Block& block) {
             "the calculation stops short of the other side; `auto` leaves the rest to the prover");
 }
 
-}  // namespace
-
-std::set<std::string> names_cited_in(const ast::Block& block) {
-  std::set<std::string> names;
+void add_cited_names(const ast::Block& block, std::set<std::string>& names) {
   const auto add = [&](std::span<const ast::Word> words) {
     for (const ast::Word& word : words) names.insert(word.text.substr(0, word.text.find('.')));
   };
   for (const Move& move : block.moves) {
     add(move.words);
     for (const ast::Line& line : move.lines) add(line.reasons);
-    for (const ast::Block& each : move.cases) names.merge(names_cited_in(each));
+    for (const ast::Block& each : move.cases) add_cited_names(each, names);
   }
+}
+
+}  // namespace
+
+std::set<std::string> names_cited_in(const ast::Claim& claim) {
+  std::set<std::string> names;
+  if (claim.proof) add_cited_names(*claim.proof, names);
   return names;
 }
 
@@ -328,8 +347,7 @@ Attempt prove_claim(Specialiser& specialiser, TermStore& store, const ast::Claim
     });
     return attempt;
   } catch (const BlockFailure& failure) {
-    return {.stuck = {writable(store, failure.stuck.goal),
-                      fmt::format("line {}: {}", failure.line, failure.stuck.reason)}};
+    return {.stuck = {failure.stuck.goal, fmt::format("line {}: {}", failure.line, failure.stuck.reason)}};
   }
 }
 

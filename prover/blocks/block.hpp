@@ -11,7 +11,7 @@ namespace tiezip {
 Attempt prove_claim(Specialiser& specialiser, TermStore& store, const ast::Claim& claim,
                     const Statement& statement, std::span<const Theorem> lemmas, Budget& budget);
 
-// The names that a block gives as reasons, facts or lemmas.
-std::set<std::string> names_cited_in(const ast::Block& block);
+// The names that the claim's block gives as reasons, facts or lemmas.
+std::set<std::string> names_cited_in(const ast::Claim& claim);
 
 }  // namespace tiezip

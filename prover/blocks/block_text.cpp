@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "prover/blocks/tidy.hpp"
+#include "prover/kernel/binding.hpp"
 #include "rewriter/terms/print.hpp"
 
 namespace tiezip {
@@ -12,6 +14,7 @@ using outline::Move;
 
 // The reasons of a calculation stand in one column, unless a term is longer than this.
 constexpr std::size_t kWidestAligned = 72;
+constexpr std::size_t kLongestStuckTerm = 1000;
 
 std::string listed(std::span<const std::string> items) { return fmt::format("{}", fmt::join(items, ", ")); }
 
@@ -30,7 +33,8 @@ std::string text_of(std::span<const Term> variables) {
 // Writes a claim among the variables of a goal, whose lists name the levels that it does not bind.
 class ClaimWriter {
  public:
-  explicit ClaimWriter(std::span<const Term> context) : context_(context) {}
+  explicit ClaimWriter(std::span<const Term> context, PrintOptions options = {})
+      : context_(context), options_(std::move(options)) {}
 
   std::string binders(const Rule& rule) {
     bound_.insert(rule.levels.begin(), rule.levels.end());
@@ -39,7 +43,8 @@ class ClaimWriter {
       const Type type = rule.variables[i].type();
       text += i > 0 && rule.variables[i - 1].type() == type ? " " : " (";
       text += rule.variables[i].name();
-      if (i + 1 == rule.variables.size() || rule.variables[i + 1].type() != type) text += " : " + text_of(type) + ")";
+      if (i + 1 == rule.variables.size() || rule.variables[i + 1].type() != type)
+        text += " : " + text_of(type) + ")";
     }
     return text;
   }
@@ -49,19 +54,20 @@ class ClaimWriter {
     for (const Rule& premise : rule.premises) premises.push_back(ClaimWriter(*this).premise(premise));
     const Term value = rule.right.is(Kind::Fill) ? rule.right[0] : rule.right;
     const bool is_truth = value.is(Kind::Constant) && value.type() == Base::Bool && value.value().as<bool>();
-    return (premises.empty() ? "" : listed(premises) + " => ") + to_source(rule.left) +
-           (is_truth ? "" : " = " + to_source(rule.right));
+    return (premises.empty() ? "" : listed(premises) + " => ") + to_source(rule.left, options_) +
+           (is_truth ? "" : " = " + to_source(rule.right, options_));
   }
 
- private:
   std::string premise(const Rule& rule) {
     if (rule.variables.empty() && rule.premises.empty()) return body(rule);
     const std::string variables = binders(rule);
     return fmt::format("(forall{}, {})", variables, body(rule));
   }
 
+ private:
   std::string text_of(Type type) const {
-    return type.is_list() ? fmt::format("[{}]^{}", type.element().to_string(), text_of(type.level())) : type.to_string();
+    return type.is_list() ? fmt::format("[{}]^{}", type.element().to_string(), text_of(type.level()))
+                          : type.to_string();
   }
 
   std::string text_of(Level level) const {
@@ -69,7 +75,8 @@ class ClaimWriter {
     std::string name = Level::of_variable(level.variable).to_string();
     while (std::ranges::count(context_, name, &Term::name) > 0) name += '\'';
     int offset = level.offset;
-    const auto list = std::ranges::find(context_, level.variable, [](Term term) { return term.level().variable; });
+    const auto list =
+        std::ranges::find(context_, level.variable, [](Term term) { return term.level().variable; });
     if (!bound_.contains(level.variable) && list != context_.end()) {
       name = list->name();
       offset -= list->level().offset;
@@ -78,6 +85,7 @@ class ClaimWriter {
   }
 
   std::span<const Term> context_;
+  PrintOptions options_;
   std::set<int> bound_;
 };
 
@@ -106,7 +114,8 @@ class BlockWriter {
   void write_cases(std::span<const Branch> branches, std::size_t depth) {
     for (const Branch& branch : branches) {
       const bool is_of_level = branch.label == "base" || branch.label == "step";
-      put(depth, (is_of_level ? "" : "case ") + branch.label + (branch.splits.empty() ? "" : " " + text_of(branch.splits)));
+      put(depth, (is_of_level ? "" : "case ") + branch.label +
+                     (branch.splits.empty() ? "" : " " + text_of(branch.splits)));
       write_moves(branch, depth + 1);
     }
   }
@@ -123,28 +132,35 @@ class BlockWriter {
     std::size_t width = 0;
     for (const outline::Line& line : lines) {
       terms.push_back(to_source(line.term));
-      if (terms.size() > 1 && terms.back().size() <= kWidestAligned) width = std::max(width, terms.back().size());
+      if (terms.size() > 1 && terms.back().size() <= kWidestAligned)
+        width = std::max(width, terms.back().size());
     }
     put(depth + 1, terms[0]);
     for (std::size_t i = 1; i < lines.size(); ++i)
-      put(depth, fmt::format("= {:{}}  by {}", terms[i], std::max<std::size_t>(width, 1), lines[i].justification));
+      put(depth,
+          fmt::format("= {:{}}  by {}", terms[i], std::max<std::size_t>(width, 1), lines[i].justification));
   }
 
   void write(const Move& move, std::size_t depth) {
     using enum Move::Form;
-    const auto clause = [](const char* word, const std::string& text) { return text.empty() ? "" : word + text; };
+    const auto clause = [](const char* word, const std::string& text) {
+      return text.empty() ? "" : word + text;
+    };
     switch (move.form) {
       case Calculation: return write_lines(move.lines, depth);
       case Have: return write_claim("have", move, depth);
       case Induction:
         put(depth, move.name.empty() ? "cases " + move.subject.name()
-                                     : "induct " + move.subject.name() + clause(" generalising ", text_of(move.generalised)) +
+                                     : "induct " + move.subject.name() +
+                                           clause(" generalising ", text_of(move.generalised)) +
                                            clause(" as ", move.name == "IH" ? "" : move.name));
         break;
       case Cases: put(depth, fmt::format("cases {} as {}", to_source(move.subject), move.name)); break;
       case Congruence: put(depth, "congruence"); break;
       case Split: put(depth, "split " + text_of(move.settings)); break;
-      case Use: put(depth, "use " + move.facts[0] + clause(" with ", text_of(move.settings)) + " as " + move.name); break;
+      case Use:
+        put(depth, "use " + move.facts[0] + clause(" with ", text_of(move.settings)) + " as " + move.name);
+        break;
       case Decompose: put(depth, "decompose " + move.facts[0]); break;
       case Solver: put(depth, "solver" + clause(" ", listed(move.facts))); break;
     }
@@ -157,5 +173,19 @@ class BlockWriter {
 }  // namespace
 
 std::string block_text(const outline::Outline& outline) { return BlockWriter().run(outline); }
+
+std::string stuck_text(TermStore& store, const Stuck& stuck) {
+  if (!stuck.goal.left) return stuck.reason;
+  const Goal goal = writable(store, stuck.goal);
+  const ClaimWriter writer(goal.variables, {.limit = kLongestStuckTerm});
+  std::string text = stuck.reason + "\n" + writer.body({.left = goal.left, .right = goal.right});
+  for (const Rule& fact : goal.facts) {
+    const FreeNames fixed = free_names(fact);
+    const bool is_local = !fixed.variables.empty() || !fixed.levels.empty();
+    if (is_local && goal.fact(fact.name) == &fact && !goal.fact(fact.name + ".1"))
+      text += fmt::format("\n  given {} : {}", fact.name, ClaimWriter(writer).premise(fact));
+  }
+  return text;
+}
 
 }  // namespace tiezip
