@@ -43,6 +43,19 @@ void follow_cases(const Task& whole, std::vector<Task> tasks, const Labels& labe
   }
 }
 
+std::string part_name(const Task& task, Term variable, std::size_t index) {
+  std::string name = variable.name() + std::to_string(index);
+  while (std::ranges::count(task.goal().variables, name, &Term::name) > 0) name += '\'';
+  return name;
+}
+
+void split_unnamed(Task& task, const ast::Word& name, Constructor constructor) {
+  const Term list = task.variable(name);
+  Labels names{part_name(task, list, 0)};
+  if (list.level().offset > 0) names.push_back(part_name(task, list, 1));
+  task.advance(inference::Split{list, constructor, names});
+}
+
 void split(Task& task, Term variable, const Expr& pattern) {
   const bool is_join = pattern.applies(Expr::Form::Constructor) && pattern.parts.size() == 3;
   const Type type = variable.type();
@@ -56,8 +69,7 @@ void split(Task& task, Term variable, const Expr& pattern) {
   const std::span<const Expr> parts = std::span(pattern.parts).subspan(is_join ? 1 : 0);
   std::vector<std::string> names;
   for (const Expr& part : parts)
-    names.push_back(part.is(Expr::Form::Name) ? part.name
-                                              : fmt::format("{}_{}", variable.name(), names.size() + 1));
+    names.push_back(part.is(Expr::Form::Name) ? part.name : part_name(task, variable, names.size()));
   task.advance(inference::Split{variable, pattern.parts[0].constructor, names});
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (!parts[i].is(Expr::Form::Name)) split(task, task.variable({names[i], pattern.span}), parts[i]);
@@ -81,11 +93,14 @@ void split_level(Task& task, const Move& move, Term list, const std::string& hyp
   for (const std::string& name : std::exchange(task.hints.generalise, {}).value_or(Labels()))
     induction.generalised.push_back(task.variable({name, move.span}));
   std::vector<Task> tasks = task.branch(induction);
-  const auto step = std::ranges::find(move.cases, "step", &ast::Block::label);
-  if (move.constructor && (step == move.cases.end() || step->splits.empty())) {
-    tasks[1].advance(inference::Split{tasks[1].variable({list.name(), move.span}),
-                                      *move.constructor,
-                                      {list.name() + "_1", list.name() + "_2"}});
+  const auto is_left_out = [&](const char* label) {
+    return std::ranges::count(move.cases, label, &ast::Block::label) == 0;
+  };
+  for (const Term variable : task.goal().variables) {
+    if (variable.level().variable != induction.level) continue;
+    const ast::Word name{variable.name(), move.span};
+    if (is_left_out("base") && variable.level().offset == 0) split_unnamed(tasks[0], name, Constructor::Tie);
+    if (is_left_out("step") && move.constructor) split_unnamed(tasks[1], name, *move.constructor);
   }
   follow_cases(task, std::move(tasks), {"base", "step"}, move);
 }
