@@ -23,7 +23,7 @@ constexpr std::size_t kJobGroups = 8 * kBlock;
 constexpr std::size_t kWaveJobs = 128;
 
 struct Share {
-  const Task* task;
+  const CubeTask* task;
   std::size_t begin;
   std::size_t end;
 };
@@ -87,7 +87,7 @@ class Cube {
     const std::uint64_t messages_before = result_.messages;
     const bool is_relaying = is_relaying_ || std::ranges::any_of(actions, is_swap);
     if (!is_relaying) relayed_.clear();
-    std::deque<Task> tasks;
+    std::deque<CubeTask> tasks;
     for (const Action& action : actions) share_out(tasks.emplace_back(task_for(action)));
     run_wave();
     if (result_.messages == messages_before) return;
@@ -99,7 +99,7 @@ class Cube {
     }
   }
 
-  Task task_for(const Action& action) {
+  CubeTask task_for(const Action& action) {
     std::vector<Column*> own = elements_.columns(action.atoms);
     if (action.form == Action::Form::Relay) return {&action, nullptr, own, relayed_.columns(action.atoms)};
     if (action.form == Action::Form::Forward) return {&action, nullptr, relayed_.columns(action.atoms), own};
@@ -107,7 +107,7 @@ class Cube {
     return {&action, &program, own, elements_.columns(program.results)};
   }
 
-  void share_out(const Task& task) {
+  void share_out(const CubeTask& task) {
     const std::size_t groups = task.action->groups();
     for (std::size_t begin = 0; begin < groups; begin += kJobGroups) {
       if (jobs_.empty() || jobs_.back().groups >= kJobGroups) {

@@ -9,7 +9,7 @@ namespace tiezip {
 namespace {
 
 // One round of a swap of two bits.
-void pass_on(const Task& task, Nodes nodes, Post& post) {
+void pass_on(const CubeTask& task, Nodes nodes, Post& post) {
   const Action& action = *task.action;
   const bool is_relay = action.form == Action::Form::Relay;
   const Label across = is_relay ? action.first : action.second;
@@ -46,7 +46,7 @@ void Post::record(Nodes senders, Label bit) {
     messages.push_back({label | senders.side, (label | senders.side) ^ bit});
 }
 
-void Worker::perform(const Task& task, std::size_t begin, std::size_t end, Post& post) {
+void Worker::perform(const CubeTask& task, std::size_t begin, std::size_t end, Post& post) {
   const std::vector<Column*> scratch =
       task.program ? scratch_.columns(task.program->scratch) : std::vector<Column*>();
   for (; begin < end; begin += labels_.size()) {
@@ -79,7 +79,7 @@ Nodes Worker::lowest_nodes(const Action& action, std::size_t begin, std::size_t 
   return {labels, 0, is_run};
 }
 
-void Worker::compute(const Task& task, Nodes nodes, std::span<Column* const> scratch, Post& post) {
+void Worker::compute(const CubeTask& task, Nodes nodes, std::span<Column* const> scratch, Post& post) {
   const StepProgram& program = *task.program;
   const Label bit = task.action->first;
   const std::size_t width = task.from.size();

@@ -20,7 +20,7 @@ struct StepProgram {
 };
 
 // An action, with the columns that it reads and writes.
-struct Task {
+struct CubeTask {
   const Action* action = nullptr;
   const StepProgram* program = nullptr;
   std::vector<Column*> from;
@@ -42,11 +42,11 @@ class Worker {
   explicit Worker(std::size_t block) : scratch_(block), labels_(block), positions_(block) {}
 
   // For the task's groups of partners from `begin` up to `end`.
-  void perform(const Task& task, std::size_t begin, std::size_t end, Post& post);
+  void perform(const CubeTask& task, std::size_t begin, std::size_t end, Post& post);
 
  private:
   Nodes lowest_nodes(const Action& action, std::size_t begin, std::size_t count);
-  void compute(const Task& task, Nodes nodes, std::span<Column* const> scratch, Post& post);
+  void compute(const CubeTask& task, Nodes nodes, std::span<Column* const> scratch, Post& post);
 
   Shelf scratch_;
   std::vector<Label> labels_;

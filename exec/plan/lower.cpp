@@ -5,7 +5,7 @@
 
 #include "exec/plan/formula.hpp"
 #include "rewriter/templates/cost.hpp"
-#include "rewriter/terms/traversal.hpp"
+#include "rewriter/templates/survey.hpp"
 
 namespace tiezip {
 namespace {
@@ -114,9 +114,8 @@ class Lowering {
 
   // Those whose elements `local` uses. One that uses only positions is given the first parameter.
   std::vector<Term> sources_of(Term local) const {
-    const auto is_pointwise = [](Term term) { return term.is_lifted() || term.is(Kind::Fill); };
     std::vector<Term> sources;
-    for (const Term term : subterms(local, is_pointwise)) {
+    for (const Term term : tiezip::sources_of({&local, 1}, std::not_fn(is_callee))) {
       if (calls_.contains(term) || columns_.contains(term)) sources.push_back(term);
     }
     if (sources.empty()) sources.push_back(analysis_.function.parameters.front());

@@ -35,9 +35,11 @@ places p = iota p + len p
 by_three p = scale 3 p
 pair x y = (x, x == y)
 pairs p q = rev (pair p (rev q))
+either p q = if len p > 2 then rev q else wht p
+constant p = pi0 1 (rev p)
 )");
-  for (const char* function :
-       {"convolve", "both", "twice", "blend", "places", "by_three", "pairs", "id", "(*)"}) {
+  for (const char* function : {"convolve", "both", "twice", "blend", "places", "by_three", "pairs", "either",
+                               "constant", "id", "(*)"}) {
     for (const int level : {0, 1, 5}) {
       CAPTURE(function, level);
       const RunRequest request{function, RandomData{level, 3}, parse_scalar_type("mod257")};
