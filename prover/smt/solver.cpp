@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "prover/smt/session.hpp"
 #include "prover/smt/translator.hpp"
 #include "rewriter/terms/traversal.hpp"
 
@@ -9,53 +10,55 @@ namespace tiezip {
 namespace {
 
 constexpr unsigned kMegabytes = 2048;
-
-z3::context& thread_context() {
-  thread_local z3::context context;
-  return context;
-}
+constexpr std::size_t kFewTerms = 40;
 
 bool is_made_of(std::span<const Term> terms, Bases bases) {
   return std::ranges::all_of(terms,
                              [&](Term term) { return term.type().is_tuple() || term.type().is_in(bases); });
 }
 
+bool rounds_down(Term term) { return term.is(Op::FloorDivide) || term.is(Op::Modulo); }
+
 bool is_nonlinear(Term term) {
   if (!term.is(Kind::Apply) || term.operands().size() != 2) return false;
   if (term.is(Op::Multiply)) return !term[0].is(Kind::Constant) && !term[1].is(Kind::Constant);
-  const bool divides = term.is(Op::Divide) || term.is(Op::FloorDivide) || term.is(Op::Modulo);
+  const bool divides = term.is(Op::Divide) || rounds_down(term);
   return term.is(Op::Power) || (divides && !term[1].is(Kind::Constant));
 }
 
-// Z3's general solver takes milliseconds to set up, which the many easy questions need not pay.
-z3::solver solver_for(z3::context& context, std::span<const Term> terms, const smt::Encoding& encoding,
-                      bool has_quantifier) {
-  const Bases bits{Base::Bool, kMachineIntegers, encoding.int_width > 0 ? Bases(Base::Int) : Bases()};
-  const bool has_calls =
-      std::ranges::any_of(terms, [](Term term) { return term.is(Kind::Call) || term.is(Op::Power); });
-  if (!has_quantifier && !has_calls && is_made_of(terms, bits) && terms.size() > 100) {
-    z3::params as_written(context);
-    as_written.set("flat", false);
-    return (z3::with(z3::tactic(context, "simplify"), as_written) & z3::tactic(context, "bit-blast") &
-            z3::tactic(context, "sat"))
-        .mk_solver();
-  }
-  const bool is_easy = is_made_of(terms, {Base::Abstract, Base::Bool, Base::Int, Base::Rat}) &&
-                       std::ranges::none_of(terms, is_nonlinear);
-  return is_easy || has_quantifier ? z3::solver(context, z3::solver::simple()) : z3::solver(context);
+z3::tactic simplifier(z3::context& context, const char* option, bool value) {
+  z3::params params(context);
+  params.set(option, value);
+  return z3::with(z3::tactic(context, "simplify"), params);
 }
 
-z3::params limits(z3::context& context, const Budget& budget, unsigned effort) {
+// Z3's general solver is not used: it takes milliseconds to set up, and changes course by the clock.
+z3::solver solver_for(smt::Translator& translator, std::span<const Term> terms) {
+  z3::context& context = translator.atoms().context();
+  const auto tactic = [&](const char* name) { return z3::tactic(context, name); };
+  z3::solver core(context, z3::solver::simple());
+  if (translator.has_quantifier()) return core;
+  const bool is_interpreted =
+      translator.atoms().is_exact() && std::ranges::count(terms, Kind::Call, &Term::kind) == 0;
+  const Bases words{Base::Bool, kMachineIntegers,
+                    translator.atoms().is_word(Base::Int) ? Bases(Base::Int) : Bases()};
+  if (is_interpreted && is_made_of(terms, words) && terms.size() > kFewTerms)
+    return (simplifier(context, "flat", false) & tactic("bit-blast") & tactic("aig") & tactic("sat"))
+        .mk_solver();
+  if (is_interpreted && !is_made_of(terms, words) && is_made_of(terms, {words, kFloats}))
+    return (tactic("simplify") & tactic("fpa2bv") & tactic("simplify") & tactic("bit-blast") & tactic("sat"))
+        .mk_solver();
+  if (std::ranges::none_of(terms, is_nonlinear)) return core;
+  const bool is_over_reals = is_interpreted && is_made_of(terms, {Base::Bool, Base::Rat, Base::Complex}) &&
+                             std::ranges::none_of(terms, rounds_down);
+  return (simplifier(context, "som", true) & tactic(is_over_reals ? "qfnra-nlsat" : "smt")).mk_solver();
+}
+
+z3::params limits(z3::context& context, unsigned effort) {
   z3::params params(context);
   params.set("rlimit", effort);
   params.set("max_memory", kMegabytes);
   params.set("ctrl_c", false);
-  if (budget.deadline() != Budget::Clock::time_point::max()) {
-    const auto left =
-        std::chrono::ceil<std::chrono::milliseconds>(budget.deadline() - Budget::Clock::now()).count();
-    params.set("timeout",
-               static_cast<unsigned>(std::clamp<std::int64_t>(left + 1, 1, std::numeric_limits<int>::max())));
-  }
   return params;
 }
 
@@ -73,13 +76,14 @@ void read_model(const z3::model& model, smt::Translator& translator, const Scala
 }
 
 Answer ask(const ScalarFormula& formula, Budget& budget, unsigned effort) {
-  z3::context& context = thread_context();
+  const smt::Session session(budget);
+  z3::context& context = session.context();
   const std::vector<Term> terms = subterms(sides_of(formula));
   const smt::Encoding encoding{.int_width = smt::int_width_for(terms)};
   smt::Translator translator(context, encoding, budget);
   const z3::expr_vector facts = translator.negation(formula);
-  z3::solver solver = solver_for(context, terms, encoding, translator.has_quantifier());
-  solver.set(limits(context, budget, effort));
+  z3::solver solver = solver_for(translator, terms);
+  solver.set(limits(context, effort));
   for (const z3::expr& fact : facts) solver.add(fact);
   const z3::check_result result = solver.check();
   if (result != z3::sat) return {result == z3::unsat ? Answer::Outcome::Valid : Answer::Outcome::Unknown};
@@ -125,7 +129,8 @@ bool is_over_bits(const ScalarFormula& formula) {
 
 std::string negation_in_smtlib(const ScalarFormula& formula, Budget& budget) {
   const smt::Encoding encoding{smt::int_width_for(subterms(sides_of(formula))), smt::degree_for(formula)};
-  smt::Translator translator(thread_context(), encoding, budget);
+  const smt::Session session(budget);
+  smt::Translator translator(session.context(), encoding, budget);
   std::set<unsigned> seen;
   std::set<std::string> sorts;
   std::set<std::string> functions;
