@@ -97,6 +97,9 @@ class Threshold {
   }
 
   Term translate_condition(Term condition, bool is_premise) {
+    if (condition.is(Kind::Constant)) return condition;
+    if (condition.is(Op::GreaterEqual))
+      return of_condition(store_.apply(Op::LessEqual, {condition[1], condition[0]}), is_premise);
     if (condition.is(Op::And) || (is_premise && condition.is(Op::Or))) {
       const Term left = of_condition(condition[0], is_premise);
       const Term right = of_condition(condition[1], is_premise);

@@ -108,7 +108,15 @@ void Conjecturer::add_lookalike(Term pattern, std::span<const Term> scope, std::
       const bool calls_itself = std::ranges::any_of(subterms(other), [&](Term part) {
         return is_instance(part) && free_names(part).variables.size() >= shape.variables.size();
       });
-      return !calls_itself && theory_.sampler.holds({.left = shape.left, .right = other});
+      const Term call = shape.left.is(Kind::Field) ? shape.left[0] : shape.left;
+      const auto is_nested = [](Term part) {
+        return is_list_function(part) && !atoms_of(part.operands()).empty();
+      };
+      const bool is_clause = std::ranges::count(call.operands(), Kind::Join, &Term::kind) > 0;
+      const bool is_worse = !is_clause && size_of(other) > size_of(shape.left) &&
+                            std::ranges::any_of(subterms(other), is_nested);
+      return !calls_itself && !is_worse && !occurs(call, other) &&
+             theory_.sampler.holds({.left = shape.left, .right = other});
     };
     for (const Term other : bank.lookalikes(shape.left, size, is_wanted)) {
       if (known->second.size() < 2) known->second.push_back({.left = shape.left, .right = other});

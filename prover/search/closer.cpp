@@ -282,6 +282,9 @@ class Closer {
       return false;
     if (std::ranges::any_of(facts, is_truth_value, &Rule::right) || goal.left.type().element() == Base::Bool)
       return true;
+    const auto is_interpreted = [](Term term) { return term.is(Kind::Apply); };
+    if (!theory_.asks_freely && std::ranges::none_of(subterms(terms_of(question)), is_interpreted))
+      return false;
     std::vector<Term> lonely;
     std::ranges::set_symmetric_difference(free_names(question.left).variables,
                                           free_names(question.right).variables, std::back_inserter(lonely));

@@ -44,16 +44,6 @@ std::optional<Proof> close_deep_step(Theory& theory, const Goal& goal, int level
   return std::move(chain).finish({cases, {std::move(*low), std::move(*high)}});
 }
 
-bool has_deep_patterns(const Goal& goal) {
-  return std::ranges::any_of(functions_of(std::array{goal.left, goal.right}), [](const Function* function) {
-    return std::ranges::any_of(function->clauses, [](const Clause& clause) {
-      return std::ranges::any_of(clause.patterns, [](Term pattern) {
-        return pattern.type().is_list() && pattern.level().offset > (pattern.level().is_constant() ? 0 : 1);
-      });
-    });
-  });
-}
-
 std::vector<Term> generalised_in(const Theory& theory, const Goal& goal, const Hints& hints) {
   std::vector<Term> variables;
   std::ranges::copy_if(goal.variables, std::back_inserter(variables), [&](Term variable) {
@@ -127,6 +117,16 @@ std::optional<Proof> by_evaluation(Theory& theory, const Goal& goal) {
 }
 
 }  // namespace
+
+bool has_deep_patterns(const Goal& goal) {
+  return std::ranges::any_of(functions_of(std::array{goal.left, goal.right}), [](const Function* function) {
+    return std::ranges::any_of(function->clauses, [](const Clause& clause) {
+      return std::ranges::any_of(clause.patterns, [](Term pattern) {
+        return pattern.type().is_list() && pattern.level().offset > (pattern.level().is_constant() ? 0 : 1);
+      });
+    });
+  });
+}
 
 std::array<Constructor, 2> likely_constructors(const Goal& goal) {
   int ties = 0;

@@ -13,6 +13,9 @@ std::optional<Proof> by_induction(Theory& theory, const Goal& goal, const Hints&
 // Proves a goal whose facts bound a level, one level at a time.
 std::optional<Proof> by_levels(Theory& theory, const Goal& goal);
 
+// Whether a function that the goal reaches takes a list apart more than once in one clause.
+bool has_deep_patterns(const Goal& goal);
+
 // The constructors, with that first by which the terms' functions take their lists apart.
 std::array<Constructor, 2> likely_constructors(const Goal& goal);
 

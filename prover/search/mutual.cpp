@@ -11,6 +11,9 @@ using namespace inference;
 
 // For each function that the first equations reach.
 constexpr std::size_t kEquationsForOneFunction = 2;
+constexpr std::uint64_t kWorkForOneFunction = 12000;
+// How many symbols an added equation may have beyond those of the first.
+constexpr std::size_t kGrowth = 4;
 
 bool has_one_level(const Rule& rule) { return rule.levels == std::vector{0} && rule.premises.empty(); }
 
@@ -31,7 +34,9 @@ std::optional<Constructor> find_step(Theory& theory, Conjecturer& conjecturer, c
       if (close_step(theory, step, 0, constructor, &impasses)) return constructor;
       const std::size_t before = equations.size();
       for (const Rule& needed : conjecturer.coincidences(impasses)) {
-        if (has_one_level(needed) && std::ranges::count(equations, key_of(needed), key_of) == 0)
+        const bool is_small = size_of({needed.left, needed.right}) <=
+                              size_of({equations[0].left, equations[0].right}) + kGrowth;
+        if (is_small && has_one_level(needed) && std::ranges::count(equations, key_of(needed), key_of) == 0)
           equations.push_back(needed);
       }
       if (equations.size() == before) break;
@@ -43,15 +48,28 @@ std::optional<Constructor> find_step(Theory& theory, Conjecturer& conjecturer, c
 
 }  // namespace
 
+Rule one_level_up(TermStore& store, const Rule& equation) {
+  Bindings higher{.levels = {{0, Level::of_variable(0, 1)}}};
+  Rule rule{.levels = equation.levels};
+  for (const Term variable : equation.variables)
+    higher.terms.emplace_back(variable, rule.variables.emplace_back(store.variable(
+                                            variable.name() + "_up", map_levels(variable.type(), higher))));
+  rule.left = instantiate(store, equation.left, higher);
+  rule.right = instantiate(store, equation.right, higher);
+  return rule;
+}
+
 std::optional<ProvedLemma> by_mutual_induction(Theory& theory, Conjecturer& conjecturer, const Goal& context,
                                                std::vector<Rule> equations) {
   if (!std::ranges::all_of(equations, has_one_level)) return std::nullopt;
-  const std::size_t limit =
-      equations.size() + 2 + kEquationsForOneFunction * functions_of(terms_of(equations.front())).size();
+  const std::size_t functions = 2 + functions_of(terms_of(equations.front())).size();
+  const std::uint64_t last_work = theory.budget.spent() + kWorkForOneFunction * functions;
   std::vector<Constructor> constructors;
   while (constructors.size() < equations.size()) {
     const auto constructor = find_step(theory, conjecturer, context, equations, constructors.size());
-    if (!constructor || equations.size() > limit) return std::nullopt;
+    if (!constructor || equations.size() > kEquationsForOneFunction * functions ||
+        theory.budget.spent() > last_work)
+      return std::nullopt;
     constructors.push_back(*constructor);
   }
 

@@ -55,6 +55,7 @@ class Session {
  private:
   std::optional<Proof> search() {
     std::vector<Impasse> impasses;
+    theory_.asks_freely = true;
     if (auto proof = close(theory_, root_, &impasses)) return proof;
     note(impasses, "no rule, lemma or fact about scalars joins the two sides");
     if (!hints_.induction) return std::nullopt;
@@ -68,6 +69,7 @@ class Session {
       open_.push_back(key_of(
           conjecturer_.standard({.left = theory_.normal(root_.left), .right = theory_.normal(root_.right)})));
     for (int depth = conjectures ? 1 : 0; depth <= (conjectures ? kDeepestLemma : 0); ++depth) {
+      theory_.asks_freely = depth != 1;
       if (auto proof = prove(root_, depth, true)) return proof;
     }
     return std::nullopt;
@@ -98,7 +100,8 @@ class Session {
                                     impasses))
         return std::move(chain).finish(std::move(*proof));
       if (is_root) note(impasses, "induction leaves this, and no lemma that was tried closes it");
-      if (depth == 0 || !find_lemmas(chain.goal(), impasses, depth - 1, is_root && round == 0)) break;
+      if (depth == 0 || !find_lemmas(chain.goal(), impasses, depth - 1, round == 0 && (is_root || depth > 0)))
+        break;
     }
     return std::nullopt;
   }
@@ -140,8 +143,19 @@ class Session {
     return has_new();
   }
 
-  bool is_pointless(const Rule& conjecture, const Goal& goal) const {
-    return std::ranges::count(open_, key_of(conjecture)) > 0 || settled_.contains(key_of(conjecture)) ||
+  // Whether it is one of the statements whose proofs are under way, perhaps within some context.
+  bool is_circular(const Rule& conjecture) {
+    const auto is_open = [&](const Equation& part) {
+      return std::ranges::count(open_,
+                                key_of(conjecturer_.standard({.left = part.left, .right = part.right}))) > 0;
+    };
+    return std::ranges::count(open_, key_of(conjecture)) > 0 ||
+           std::ranges::all_of(
+               differences(theory_.store, theory_.algebra(), {conjecture.left, conjecture.right}), is_open);
+  }
+
+  bool is_pointless(const Rule& conjecture, const Goal& goal) {
+    return is_circular(conjecture) || settled_.contains(key_of(conjecture)) ||
            size_of({conjecture.left, conjecture.right}) > 2 * size_of({goal.left, goal.right}) + 14;
   }
 
@@ -149,8 +163,7 @@ class Session {
     conjecture.left = theory_.normal(conjecture.left);
     conjecture.right = theory_.normal(conjecture.right);
     const std::vector<Term> key = key_of(conjecture);
-    if (conjecture.left == conjecture.right || std::ranges::count(open_, key) > 0 || settled_.contains(key))
-      return;
+    if (conjecture.left == conjecture.right || settled_.contains(key) || is_circular(conjecture)) return;
     const auto [failure, is_new] = failures_.try_emplace(key, depth, theory_.lemma_count());
     if (!is_new && failure->second.first >= depth && failure->second.second == theory_.lemma_count()) return;
 
@@ -170,6 +183,8 @@ class Session {
     if (!as_rule(goal).premises.empty() || !mutual_tries_.emplace(key_of(rule), theory_.lemma_count()).second)
       return false;
     auto proved = by_mutual_induction(theory_, conjecturer_, root_, {rule});
+    if (!proved && has_deep_patterns(goal))
+      proved = by_mutual_induction(theory_, conjecturer_, root_, {rule, one_level_up(theory_.store, rule)});
     if (proved) add(std::move(*proved));
     return proved.has_value();
   }

@@ -11,14 +11,17 @@ namespace {
 using inference::Calculate;
 
 constexpr std::size_t kWaysForEachMove = 12;
+constexpr std::uint32_t kDeepestTerm = 80;
 constexpr std::size_t kLargestSearchedSize = 400;
 
 // Where each subterm stands, but for those that are only part of a nest.
-void collect_places(Term term, Position& position, std::map<Term, std::vector<Position>>& places, const Algebra& algebra, bool is_inner) {
+void collect_places(Term term, Position& position, std::map<Term, std::vector<Position>>& places,
+                    const Algebra& algebra, bool is_inner) {
   if (!is_inner) places[term].push_back(position);
   for (std::size_t i = 0; i < term.operands().size(); ++i) {
     position.push_back(i);
-    collect_places(term[i], position, places, algebra, same_head(term, term[i]) && algebra.laws_of(term).is_associative);
+    collect_places(term[i], position, places, algebra,
+                   same_head(term, term[i]) && algebra.laws_of(term).is_associative);
     position.pop_back();
   }
 }
@@ -28,7 +31,9 @@ Position extended(Position position, std::span<const std::size_t> more) {
   return position;
 }
 
-bool are_parallel(Term a, Term b) { return same_head(a, b) && std::ranges::equal(a.operands(), b.operands(), {}, &Term::type, &Term::type); }
+bool are_parallel(Term a, Term b) {
+  return same_head(a, b) && std::ranges::equal(a.operands(), b.operands(), {}, &Term::type, &Term::type);
+}
 
 }  // namespace
 
@@ -38,10 +43,15 @@ void append_at(Calculate& calculation, const Position& position, const Calculate
 }
 
 Simplifier::Simplifier(RuleBook& book, std::span<const Rule> laws, Rules rules, Budget& budget)
-    : store_(book.store()), budget_(budget), rules_(std::move(rules)), algebra_(store_, laws, budget), matcher_(store_, algebra_, budget),
+    : store_(book.store()),
+      budget_(budget),
+      rules_(std::move(rules)),
+      algebra_(store_, laws, budget),
+      matcher_(store_, algebra_, budget),
       normaliser_(book, budget, [this](Term term) { return extend(term); }) {}
 
 std::vector<Step> Simplifier::extend(Term term) {
+  if (!rules_.empty() && term.depth() > kDeepestTerm) throw Stopped(StopReason::Work);
   if (const Term tidy = algebra_.rearranged(term); tidy != term) return {{.from = term, .to = tidy}};
   for (const Oriented* rule : rules_) {
     if (auto ways = matcher_.rewrites(*rule, term, 1); !ways.empty()) return std::move(ways.front());
@@ -68,7 +78,8 @@ void Simplifier::align(Equation equation, const Position& position, Reduction& r
     Reduction part = reduce({equation.left[i], equation.right[i]});
     const Position inner = extended(position, {&i, 1});
     append_at(reduction.calculation, inner, part.calculation);
-    for (const Residue& residue : part.residues) reduction.residues.push_back({extended(inner, residue.position), residue.equation});
+    for (const Residue& residue : part.residues)
+      reduction.residues.push_back({extended(inner, residue.position), residue.equation});
   }
 }
 
@@ -79,7 +90,8 @@ bool Simplifier::open_up(Equation& equation, Calculate& steps) {
     if (side != result) taken.push_back({.from = side, .to = result});
     side = result;
   };
-  if ((left.is(Kind::Single) || left.is(Kind::Fill) || left.is(Kind::Tuple)) && are_parallel(left, right)) return true;
+  if ((left.is(Kind::Single) || left.is(Kind::Fill) || left.is(Kind::Tuple)) && are_parallel(left, right))
+    return true;
   for (const Term side : {left, right}) {
     if (!side.is(Kind::Join)) continue;
     steps = {};
@@ -102,14 +114,16 @@ bool Simplifier::open_up(Equation& equation, Calculate& steps) {
     return true;
   }
   if (!left.is(Op::And) || right != truth_like(store_, left)) return false;
-  rewrite(right, store_.apply(Op::And, {truth_like(store_, left[0]), truth_like(store_, left[1])}), steps.right);
+  rewrite(right, store_.apply(Op::And, {truth_like(store_, left[0]), truth_like(store_, left[1])}),
+          steps.right);
   return true;
 }
 
 std::vector<Reduction> Simplifier::successors(Equation equation, const Rules& moves) {
   std::vector<Reduction> found;
   if (size_of(equation) > kLargestSearchedSize) return found;
-  for (const auto& [side, steps] : {std::pair(&Equation::left, &Calculate::left), std::pair(&Equation::right, &Calculate::right)}) {
+  for (const auto& [side, steps] :
+       {std::pair(&Equation::left, &Calculate::left), std::pair(&Equation::right, &Calculate::right)}) {
     std::map<Term, std::vector<Position>> places;
     Position root;
     collect_places(equation.*side, root, places, algebra_, false);
@@ -133,19 +147,23 @@ std::vector<Reduction> Simplifier::successors(Equation equation, const Rules& mo
 std::size_t Simplifier::distance(std::span<const Residue> residues) {
   std::size_t total = 0;
   for (const Residue& residue : residues) {
-    for (const Equation& difference : differences(store_, algebra_, residue.equation)) total += size_of(difference);
+    for (const Equation& difference : differences(store_, algebra_, residue.equation))
+      total += size_of(difference);
   }
   return total;
 }
 
-std::optional<Calculate> Simplifier::join(Equation equation, const Rules& moves, int expansions, std::vector<Equation>& seen) {
+std::optional<Calculate> Simplifier::join(Equation equation, const Rules& moves, int expansions,
+                                          std::vector<Equation>& seen) {
   struct State {
     std::size_t parent;
     Reduction reduction;  // its steps are at the place of the parent's first residue
   };
   std::vector<State> states{{0, reduce(equation)}};
   std::set<std::vector<Equation>> known;
-  std::priority_queue<std::pair<std::size_t, std::size_t>, std::vector<std::pair<std::size_t, std::size_t>>, std::greater<>> queue;
+  std::priority_queue<std::pair<std::size_t, std::size_t>, std::vector<std::pair<std::size_t, std::size_t>>,
+                      std::greater<>>
+      queue;
   const auto is_solved_or_queue = [&] {
     const std::vector<Residue>& residues = states.back().reduction.residues;
     std::vector<Equation> key;
@@ -159,7 +177,9 @@ std::optional<Calculate> Simplifier::join(Equation equation, const Rules& moves,
     std::vector<std::size_t> path;
     for (std::size_t i = states.size() - 1; i != 0; i = states[i].parent) path.insert(path.begin(), i);
     Calculate whole = states.front().reduction.calculation;
-    for (const std::size_t i : path) append_at(whole, states[states[i].parent].reduction.residues.front().position, states[i].reduction.calculation);
+    for (const std::size_t i : path)
+      append_at(whole, states[states[i].parent].reduction.residues.front().position,
+                states[i].reduction.calculation);
     return whole;
   };
 
@@ -169,7 +189,8 @@ std::optional<Calculate> Simplifier::join(Equation equation, const Rules& moves,
     queue.pop();
     const std::vector<Residue> residues = states[parent].reduction.residues;
     for (Reduction& next : successors(residues.front().equation, moves)) {
-      for (Residue& residue : next.residues) residue.position = extended(residues.front().position, residue.position);
+      for (Residue& residue : next.residues)
+        residue.position = extended(residues.front().position, residue.position);
       next.residues.insert(next.residues.end(), residues.begin() + 1, residues.end());
       states.push_back({parent, std::move(next)});
       if (is_solved_or_queue()) return path_to_last();

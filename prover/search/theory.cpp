@@ -6,12 +6,13 @@
 namespace tiezip::search {
 namespace {
 
-constexpr std::uint64_t kWorkForOneCalculation = 40000;
+constexpr std::uint64_t kWorkForOneCalculation = 25000;
 
 std::vector<Rule> laws_of(const Goal& goal) {
   std::vector<Rule> laws;
   for (const Rule* fact : visible_facts(goal)) {
-    if (fact->is_quantified() && fact->levels.empty() && free_names(*fact).levels.empty()) laws.push_back(*fact);
+    if (fact->is_quantified() && fact->levels.empty() && free_names(*fact).levels.empty())
+      laws.push_back(*fact);
   }
   return laws;
 }
@@ -22,19 +23,25 @@ std::vector<Term> terms_in(const Goal& goal) {
   return terms;
 }
 
-// Whether the rule moves a list function inwards, past a constructor or an operator, or makes the term smaller.
+// Whether the rule moves a list function inwards, past a constructor or an operator, or makes the term
+// smaller.
 bool simplifies(const Oriented& oriented) {
   Term pattern = oriented.pattern();
   const bool shrinks = size_of(oriented.result()) < size_of(pattern);
   while (pattern.is(Kind::Field)) pattern = pattern[0];
   if (is_operation(pattern) || pattern.is(Kind::Join) || !is_terminating(oriented)) return false;
   const auto is_shallow = [&](Term operand) {
-    return (operand.is(Kind::Join) || operand.is(Kind::Single) || operand.is(Kind::Fill) || is_pointwise(operand)) && atoms_of(operand.operands()).empty();
+    return (operand.is(Kind::Join) || operand.is(Kind::Single) || operand.is(Kind::Fill) ||
+            is_pointwise(operand)) &&
+           atoms_of(operand.operands()).empty();
   };
-  return shrinks || (std::ranges::any_of(pattern.operands(), is_shallow) && !std::ranges::any_of(subterms(oriented.result()), [&](Term term) {
-    return same_head(term, pattern) && size_of(term) >= size_of(pattern) && term.type() == pattern.type() && atoms_of(term.operands()).empty() &&
-           std::ranges::equal(term.operands(), pattern.operands(), {}, &Term::type, &Term::type);
-  }));
+  return shrinks ||
+         (std::ranges::any_of(pattern.operands(), is_shallow) &&
+          !std::ranges::any_of(subterms(oriented.result()), [&](Term term) {
+            return same_head(term, pattern) && size_of(term) >= size_of(pattern) &&
+                   term.type() == pattern.type() && atoms_of(term.operands()).empty() &&
+                   std::ranges::equal(term.operands(), pattern.operands(), {}, &Term::type, &Term::type);
+          }));
 }
 
 }  // namespace
@@ -52,11 +59,14 @@ const Oriented* RuleSet::add_move(const Rule& fact, Direction direction) {
 }
 
 void RuleSet::add_lemma(const Rule& lemma) {
-  for (const auto& [direction, opposite] : {std::pair(Direction::Forward, Direction::Backward), std::pair(Direction::Backward, Direction::Forward)}) {
+  for (const auto& [direction, opposite] : {std::pair(Direction::Forward, Direction::Backward),
+                                            std::pair(Direction::Backward, Direction::Forward)}) {
     auto oriented = orient(lemma, direction);
     if (!oriented || !simplifies(*oriented)) continue;
     simplifying.push_back(&storage.emplace_back(std::move(*oriented)));
-    const auto is_constructor = [](Term operand) { return operand.is(Kind::Join) || operand.is(Kind::Single); };
+    const auto is_constructor = [](Term operand) {
+      return operand.is(Kind::Join) || operand.is(Kind::Single);
+    };
     if (std::ranges::none_of(storage.back().pattern().operands(), is_constructor)) add_move(lemma, opposite);
     return;
   }
@@ -66,7 +76,12 @@ void RuleSet::add_lemma(const Rule& lemma) {
 }
 
 Theory::Theory(ProofKernel& kernel, const Goal& root, Budget& budget)
-    : kernel(kernel), store(kernel.store()), budget(budget), laws(laws_of(root)), sampler(store, terms_in(root), laws, budget), algebra_(store, laws, budget) {
+    : kernel(kernel),
+      store(kernel.store()),
+      budget(budget),
+      laws(laws_of(root)),
+      sampler(store, terms_in(root), laws, budget),
+      algebra_(store, laws, budget) {
   for (const Rule& law : laws) constants.merge(free_names(law).variables);
 }
 

@@ -24,8 +24,8 @@ struct RuleSet {
 // Whether applying the rule for as long as it matches is likely to end.
 bool is_terminating(const Oriented& oriented);
 
-// What one search knows: the laws of its goal, and the lemmas that it has so far. The lemmas are closed, so the goals
-// on which it works need not carry them.
+// What one search knows: the laws of its goal, and the lemmas that it has so far. The lemmas are closed, so
+// the goals on which it works need not carry them.
 class Theory {
  public:
   Theory(ProofKernel& kernel, const Goal& root, Budget& budget);
@@ -33,9 +33,12 @@ class Theory {
   ProofKernel& kernel;
   TermStore& store;
   Budget& budget;
-  std::vector<Rule> laws;   // the facts about all scalars, such as associativity
+  std::vector<Rule> laws;    // the facts about all scalars, such as associativity
   std::set<Term> constants;  // the variables that they are about, such as an identity
   Sampler sampler;
+  // Whether Z3 is also asked about goals with no arithmetic in them. Rewriting gives plainer proofs, so it
+  // has the first turn.
+  bool asks_freely = false;
 
   const RuleSet& lemmas() const { return lemmas_; }
   std::size_t lemma_count() const { return lemma_count_; }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "prover/levels/comparators.hpp"
 #include "prover/smt/solver.hpp"
 
 namespace tiezip {
@@ -21,7 +22,7 @@ bool is_valid(TermStore& store, const Proposition& goal, std::span<const Proposi
     if (!binds_lists(hypothesis))
       formula.premises.push_back(unfold_proposition(store, evaluator, hypothesis, {}));
   }
-  return decide(formula, budget, effort).is_valid();
+  return decide_by_zero_one(store, formula, budget).is_valid() || decide(formula, budget, effort).is_valid();
 }
 
 }  // namespace tiezip

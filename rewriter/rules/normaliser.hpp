@@ -5,11 +5,11 @@
 
 namespace tiezip {
 
-// Rewrites from the leaves up by the axioms, the clauses and arithmetic, until none applies. It uses L0 and L3
-// only where a pattern needs the other constructor.
+// Rewrites from the leaves up by the axioms, the clauses and arithmetic, until none applies. It uses L0 and
+// L3 only where a pattern needs the other constructor.
 //
 // Each call adds its steps to `steps`, unless that is null. It throws Stopped when the budget runs out, and
-// Error when a term or the rewriting nests past limits::kTermDepth.
+// Error when the rules loop, or a term or the rewriting nests past limits::kTermDepth.
 class Normaliser {
  public:
   // More rules: the steps to take from a term whose operands are normal, or none.
@@ -33,7 +33,13 @@ class Normaliser {
   };
   class Within;
 
+  void start(std::vector<Step>* steps);
+  Term& normal_form(Term term);
   Term normalise(Term term);
+  Term normalise_top(Term term);
+  Term evaluate(Term head, std::span<const Term> operands);
+  Term build(Term pattern, Bindings& bindings);
+  bool bind(const Rule& rule, Term pattern, Term term, bool splits, Bindings& bindings);
   Term reduce(Term term);
   Term reduce_by_splitting(Term term, std::span<const BuiltInRule> rules);
   Term fire(const BuiltInRule& rule, Term term);
@@ -49,7 +55,9 @@ class Normaliser {
   TermStore& store_;
   Budget& budget_;
   Extension extension_;
-  std::unordered_map<Term, Term> normal_forms_;
+  static constexpr std::size_t kPageSize = 256;
+  std::vector<std::unique_ptr<std::array<Term, kPageSize>>> normal_forms_;  // by id
+  std::vector<Term> rewriting_;  // the terms that are being rewritten, from the outermost in
   std::vector<Step>* steps_ = nullptr;
   Position position_;
   int depth_ = 0;

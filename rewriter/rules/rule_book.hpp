@@ -23,8 +23,11 @@ class RuleBook {
   // The head of a term, with the element type of each operand and whether it is a list.
   using Key = boost::container::small_vector<std::uintptr_t, 8>;
 
+  std::span<const BuiltInRule> look_up(Term term);
+
   TermStore& store_;
   std::map<Key, std::vector<BuiltInRule>> rules_;
+  std::array<std::pair<Term, std::span<const BuiltInRule>>, 256> recent_;  // by id
 };
 
 }  // namespace tiezip

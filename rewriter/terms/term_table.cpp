@@ -19,6 +19,14 @@ std::uint32_t hash_of(const TermNode& head, std::span<const Term> operands) {
   return (hash ^ hash >> 32) * kMultiplier >> 32;
 }
 
+// The first terms to have a node as their newest operand are listed in front of it, and not in the table.
+// Most nodes have no more parents than that, so most terms are found, or known to be new, in memory that was
+// just touched.
+using Parents = std::array<const TermNode*, 2>;
+constexpr std::size_t kLongestProbe = 24;
+
+Parents& parents_of(Term term) { return reinterpret_cast<Parents*>(const_cast<TermNode*>(term.node()))[-1]; }
+
 bool equal(const TermNode& node, const TermNode& head, std::span<const Term> operands) {
   return node.hash == head.hash && node.kind == head.kind && node.detail == head.detail &&
          node.index == head.index && node.payload == head.payload && node.type == head.type &&
@@ -29,10 +37,21 @@ bool equal(const TermNode& node, const TermNode& head, std::span<const Term> ope
 
 Term TermTable::intern(TermNode head, std::span<const Term> operands) {
   head.hash = hash_of(head, operands);
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = head.hash & mask;
-  for (; slots_[slot]; slot = (slot + 1) & mask) {
-    if (equal(*slots_[slot], head, operands)) return Term(slots_[slot]);
+  const TermNode** place = nullptr;
+  if (!operands.empty()) {
+    for (const TermNode*& parent : parents_of(std::ranges::max(operands))) {
+      if (parent && equal(*parent, head, operands)) return Term(parent);
+      if (!parent && !place) place = &parent;
+    }
+  }
+  for (std::size_t probes = 0; !place; ++probes) {
+    if (probes > kLongestProbe && size_ * 4 > slots_.size()) {
+      grow();
+      probes = 0;
+    }
+    const TermNode*& slot = slots_[(head.hash + probes) & (slots_.size() - 1)];
+    if (slot && equal(*slot, head, operands)) return Term(slot);
+    if (!slot) place = &slot;
   }
 
   head.id = size_;
@@ -46,11 +65,13 @@ Term TermTable::intern(TermNode head, std::span<const Term> operands) {
   if (head.depth > limits::kTermDepth) {
     throw Error(fmt::format("a term nests deeper than the limit of {}", limits::kTermDepth));
   }
-  auto* node =
-      new (arena_.allocate(sizeof(TermNode) + operands.size_bytes(), alignof(TermNode))) TermNode(head);
+  auto* parents =
+      new (arena_.allocate(sizeof(Parents) + sizeof(TermNode) + operands.size_bytes(), alignof(TermNode)))
+          Parents{};
+  auto* node = new (parents + 1) TermNode(head);
   std::uninitialized_copy(operands.begin(), operands.end(), reinterpret_cast<Term*>(node + 1));
-  slots_[slot] = node;
-  if (++size_ * 2 > slots_.size()) grow();
+  *place = node;
+  ++size_;
   return Term(node);
 }
 
