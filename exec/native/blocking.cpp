@@ -49,14 +49,15 @@ Place before(const Pass& pass, Place after) {
 
 class Blocker {
  public:
-  Blocker(Program& program, std::span<const Pass> passes, int level) : program_(program) {
+  Blocker(Program& program, const Sweep& sweep, std::span<const Pass> passes) : program_(program) {
+    const int level = static_cast<int>(sweep.order.size());
     for (const Pass& pass : passes)
       element_bytes_ = std::max({element_bytes_, element_bytes(pass.row_in), element_bytes(pass.row_out)});
     list_bytes_ = element_bytes_ << level;
     const Target& target = program.target();
-    // A smaller block leaves room for what passes through, but a list from far away is worth fewer trips.
     is_far_ = list_bytes_ >= 8 * target.second_cache_bytes;
-    const long first_block_bytes = is_far_ ? target.first_cache_bytes * 3 / 4 : target.first_cache_bytes / 2;
+    // A permutation's source and destination need room beside the block, but a far list is worth fewer trips.
+    const long first_block_bytes = target.first_cache_bytes * (sweep.permutes() && !is_far_ ? 2 : 3) / 4;
     // Arithmetic would read its results again, and so would a fork.
     streams_ = is_far_ && level == program.level() && passes.size() == 1 && passes[0].actions.empty();
     caches_ = {{Buffer::SecondCache, bits_within(target.second_cache_bytes / 2), 1024},
@@ -158,7 +159,7 @@ class Blocker {
   // The dimensions of the whole that are not in the part, so that the slower memory is walked in order.
   static Dimensions loop_order(const Group& part, const Group& whole) {
     Dimensions order = without(whole.inside, part.inside);
-    std::ranges::stable_sort(order, {}, [&](int dimension) {
+    std::ranges::sort(order, {}, [&](int dimension) {
       const long from = part.from.strides[dimension];
       const long to = part.to.strides[dimension];
       if (holds_list(part.from.buffer) && holds_list(part.to.buffer))
@@ -210,10 +211,9 @@ class Blocker {
 
 NodeId write_sweep(Program& program, const Sweep& sweep, const Row& row, Buffer from, Buffer to) {
   const int lane_bits = program.lane_bits();
-  const int level = static_cast<int>(sweep.order.size());
   const std::vector<Pass> passes = cut_into_passes(sweep, row, lane_bits, program.target());
-  const Dimensions all = first_dimensions(level);
-  return Blocker(program, passes, level)
+  const Dimensions all = first_dimensions(static_cast<int>(sweep.order.size()));
+  return Blocker(program, sweep, passes)
       .write_all({passes, all, {}, natural(from, all, lane_bits), natural(to, sweep.order, lane_bits)});
 }
 

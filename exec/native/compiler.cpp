@@ -44,7 +44,7 @@ constexpr std::array kFlags = {"-std=c++17",
                                "-w"};
 
 std::optional<fs::path> find_program(const std::string& name) {
-  const fs::path path = name.find('/') == std::string::npos ? bp::search_path(name).string() : name;
+  fs::path path = name.find('/') == std::string::npos ? bp::search_path(name).string() : name;
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored) || ::access(path.c_str(), X_OK) != 0) return std::nullopt;
   return path;
