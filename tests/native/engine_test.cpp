@@ -76,7 +76,8 @@ TEST_CASE("a missing or failing compiler is an error", "[engine]") {
 
 TEST_CASE("what has no fixed size is refused with a reason", "[engine]") {
   CHECK(native_refusal(squares("rat")) == "rat has no fixed size");
-  CHECK_CONTAINS(native_refusal(plan_of("f x = x + 99999999999999999999", "f", "int", 2)).value(), "64 bits");
+  CHECK(native_refusal(plan_of("f x = x + 99999999999999999999", "f", "int", 2)) ==
+        "an int constant does not fit 64 bits");
   CHECK_FALSE(native_refusal(squares("int")));
 }
 

@@ -12,25 +12,25 @@ namespace {
 
 constexpr int kLevel = 10;
 
-const std::vector<std::string> kTypeNames = {"bool",
-                                             "int",
-                                             "i8",
-                                             "i16",
-                                             "i32",
-                                             "i64",
-                                             "u8",
-                                             "u16",
-                                             "u32",
-                                             "u64",
-                                             "f32",
-                                             "f64",
-                                             "c64",
-                                             "c128",
-                                             "mod2",
-                                             "mod998244353",
-                                             "mod4294967291",
-                                             "mod4294967311",
-                                             "mod18446744073709551557"};
+constexpr std::array kTypeNames = {"bool",
+                                   "int",
+                                   "i8",
+                                   "i16",
+                                   "i32",
+                                   "i64",
+                                   "u8",
+                                   "u16",
+                                   "u32",
+                                   "u64",
+                                   "f32",
+                                   "f64",
+                                   "c64",
+                                   "c128",
+                                   "mod2",
+                                   "mod998244353",
+                                   "mod4294967291",
+                                   "mod4294967311",
+                                   "mod18446744073709551557"};
 
 // At most 32, so that every pair fits a list.
 std::vector<Value> edge_values(Type type) {
@@ -100,7 +100,7 @@ std::vector<Case> cases_for(Type type) {
         cases.push_back({op, {type, Base::Int}, type, Value::of(Integer(7))});
         break;
       case Form::Conversion:
-        for (const std::string& name : kTypeNames) {
+        for (const char* name : kTypeNames) {
           if (type.is_in(convertible_to(type_named(name).base())))
             cases.push_back({op, {type}, type_named(name)});
         }
@@ -144,7 +144,7 @@ bool agrees(const Case& tried, const std::vector<Value>& operands, const Value& 
     return false;
   const auto a = convert(found, tried.result, Base::C128).as<std::complex<double>>();
   const auto b = convert(expected, tried.result, Base::C128).as<std::complex<double>>();
-  if (tried.op == Op::Power && (!(std::abs(b) > 1e-30 && std::abs(b) < 1e30) ||
+  if (tried.op == Op::Power && (!std::isfinite(std::abs(b)) || std::abs(std::log10(std::abs(b))) > 30 ||
                                 abs(convert(operands[1], tried.operands[1], Base::Int).as<Integer>()) > 128))
     return true;
   return std::abs(a - b) <=
