@@ -93,7 +93,7 @@ Finding start_theorem(TheoremProver& prover, const ast::Claim& theorem, const Ch
     const Consistency consistency = consistency_by_any_means(prover.store(), statement, tester, budget);
     if (consistency == Consistency::Contradictory) {
       finding = vacuity(statement);
-    } else if (consistency == Consistency::Met) {
+    } else if (consistency != Consistency::Open) {
       const Attempt& attempt = prover.attempt(theorem, budget);
       if (attempt.theorem) finding.verdict = Verdict::Proved;
       if (!attempt.theorem) finding.stuck = stuck_text(prover.store(), attempt.stuck);
@@ -129,7 +129,9 @@ Finding finish_theorem(const Spec& spec, const ast::Claim& theorem, const Findin
     finding.is_cut_short = finding.is_cut_short || tested.is_cut_short;
     if (finding.verdict != Verdict::Checked || consistency == Consistency::Met) return;
     finding.verdict = Verdict::Unknown;
-    finding.reason = "no values were found for which the hypotheses hold";
+    finding.reason = consistency == Consistency::Open
+                         ? "no values were found for which the hypotheses hold"
+                         : "the hypotheses hold only of longer lists than were tested";
   });
   if (finding.verdict == Verdict::Refuted || finding.verdict == Verdict::Vacuous) return finding;
   finding.stuck = started.stuck.empty() ? started.reason : started.stuck;

@@ -7,8 +7,6 @@
 namespace tiezip {
 namespace {
 
-bool is_comparator(Term term) { return term.is(Op::Larger) || term.is(Op::Smaller); }
-
 class Bag {
  public:
   Bag(TermStore& store, ScalarNormaliser& normalise, Term head)

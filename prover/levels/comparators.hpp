@@ -6,6 +6,8 @@
 // What is particular to networks of ge and le.
 namespace tiezip {
 
+inline bool is_comparator(Term term) { return term.is(Op::Larger) || term.is(Op::Smaller); }
+
 // A comparator only exchanges its operands, so C[ge a b] + C[le a b] = C[a] + C[b], and likewise for any
 // associative and commutative operator. Takes every such pair out of a normal form.
 Term undo_comparators(TermStore& store, ScalarNormaliser& normalise, Term normal, Budget& budget);

@@ -103,7 +103,8 @@ Statement denial_of_hypotheses(TermStore& store, Statement statement) {
 Consistency consistency_of(TermStore& store, const Statement& statement, Budget& budget) {
   Outline outline(store);
   for (const Proposition& hypothesis : statement.hypotheses) outline.add(hypothesis);
-  if (const Consistency known = outline.consistency(budget); known != Consistency::Open) return known;
+  const Consistency in_outline = outline.consistency(budget);
+  if (in_outline == Consistency::Contradictory) return in_outline;
 
   const Statement denial = denial_of_hypotheses(store, statement);
   const LevelSpace space(statement.variables);
@@ -118,6 +119,7 @@ Consistency consistency_of(TermStore& store, const Statement& statement, Budget&
     });
     if (!is_open) return Consistency::Met;
   }
+  if (in_outline == Consistency::Met) return Consistency::MetHigherUp;
   return is_denied && space.is_single() ? Consistency::Contradictory : Consistency::Open;
 }
 

@@ -8,7 +8,8 @@ namespace tiezip {
 
 enum class Consistency {
   Open,
-  Met,           // by some values, at some level
+  Met,           // by some values, at a low level
+  MetHigherUp,   // only by longer lists than were tried
   Contradictory  // at every level
 };
 

@@ -11,9 +11,13 @@ namespace {
 constexpr std::uint64_t kNormalisingWork = 6000000;
 constexpr unsigned kFirstEffort = 500000;
 
-constexpr std::array kPasses = {ScalarNormaliser::Options{},
-                                ScalarNormaliser::Options{.expands_products = true},
-                                ScalarNormaliser::Options{.expands_products = true, .flattens_orders = true}};
+bool has_any(const ScalarFormula& formula, bool (*test)(Term)) {
+  return std::ranges::any_of(subterms(sides_of(formula)), test);
+}
+
+bool is_product(Term term) {
+  return term.is(Op::Multiply) && !term[0].is(Kind::Constant) && !term[1].is(Kind::Constant);
+}
 
 void split_tuples(const Equation& equation, std::vector<Equation>& atoms) {
   if (equation.left == equation.right) return;
@@ -35,14 +39,16 @@ class Settler {
   Answer run() {
     if (written_.conclusions.empty()) return {Answer::Outcome::Valid};
     laws_ = recognise_laws(store_, written_.premises);
-    for (const ScalarNormaliser::Options& options : kPasses) {
-      if (!written_.conclusions.empty() && !normalise(options)) break;
-    }
+    normalise({});
+    if (has_any(normal_, is_product)) normalise({.expands_products = true});
     if (written_.conclusions.empty()) return {Answer::Outcome::Valid};
     if (is_over_bits(written_)) return decide(written_, budget_, 0);
-    const Answer on_bits = decide_by_zero_one(store_, normal_, budget_);
-    if (on_bits.is_valid() || (on_bits.outcome == Answer::Outcome::Invalid && is_broken_by(on_bits.model)))
-      return on_bits;
+    if (has_any(normal_, is_comparator)) {
+      Answer on_bits = decide_by_zero_one(store_, normal_, budget_);
+      if (on_bits.is_valid() || (on_bits.outcome == Answer::Outcome::Invalid && is_broken_by(on_bits.model)))
+        return on_bits;
+      normalise({.expands_products = true, .flattens_orders = true});
+    }
     for (std::size_t i = 0; i < written_.conclusions.size(); ++i) {
       if (Answer answer = decide_conclusion(i); !answer.is_valid()) return answer;
     }
@@ -50,8 +56,8 @@ class Settler {
   }
 
  private:
-  // False if it takes too much work.
-  bool normalise(const ScalarNormaliser::Options& options) {
+  // Changes nothing if it takes too much work.
+  void normalise(const ScalarNormaliser::Options& options) {
     Budget work = budget_.limited_to(kNormalisingWork);
     ScalarNormaliser normaliser(store_, laws_, options, work);
     std::vector<Equation> open;
@@ -68,13 +74,12 @@ class Settler {
       }
     } catch (const Stopped& stopped) {
       if (stopped.reason() != StopReason::Work) throw;
-      return false;
+      return;
     }
     // Expanded forms can be far larger than the terms, so Z3 is not given them.
     if (options.expands_products) normal = without_closed(open);
     normal_ = std::move(normal);
     written_.conclusions = std::move(open);
-    return true;
   }
 
   ScalarFormula without_closed(std::span<const Equation> open) const {

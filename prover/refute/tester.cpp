@@ -3,6 +3,7 @@
 #include "prover/refute/shrink.hpp"
 #include "prover/refute/stock.hpp"
 #include "rewriter/base/error.hpp"
+#include "rewriter/evaluate/lists.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
@@ -13,7 +14,9 @@ constexpr std::size_t kWitnessesKept = 12;
 constexpr std::uint64_t kConfirmingWork = 20000000;
 constexpr std::uint64_t kShrinkingWork = 2000000;
 constexpr std::uint64_t kWorkPerLawWorld = 8000;
-constexpr std::array kCarrierSizes = {2, 3, 4, 6, 3, 5};
+constexpr std::array<std::size_t, 6> kCarrierSizes = {2, 3, 4, 6, 3, 5};
+constexpr TestPlan kSmallerTables{
+    .trials_per_level = 100, .work_per_level = 100000, .work_per_trial = 100000, .law_worlds = 24};
 
 bool is_abstract(Type type) {
   return std::ranges::any_of(type.element().leaves(), [](Type leaf) { return leaf.is_in(Base::Abstract); });
@@ -117,12 +120,13 @@ bool Tester::meet(std::span<const Stage> stages, const Levels& levels, World& wo
   });
 }
 
-void Tester::find_law_worlds(const TestPlan& plan) {
+void Tester::find_law_worlds(const TestPlan& plan, std::span<const std::size_t> carrier_sizes) {
+  law_worlds_.clear();
   draw_.keep_distinct(false);
   attempt(kWorkPerLawWorld * plan.law_worlds, [&] {
     for (std::size_t turn = 0; law_worlds_.size() < plan.law_worlds; ++turn) {
       budget_.spend(100);
-      World world{Carrier(needs_carrier_ ? kCarrierSizes[turn % kCarrierSizes.size()] : 0)};
+      World world{Carrier(needs_carrier_ ? carrier_sizes[turn % carrier_sizes.size()] : 0)};
       if (meet(laws_, {}, world)) law_worlds_.push_back(std::move(world));
     }
     return true;
@@ -154,7 +158,7 @@ std::optional<World> Tester::search_height(int height, const TestPlan& plan) {
 }
 
 std::optional<World> Tester::search(const TestPlan& plan) {
-  find_law_worlds(plan);
+  find_law_worlds(plan, kCarrierSizes);
   if (law_worlds_.empty()) return std::nullopt;
   for (int height = space_.lowest_height(); height <= std::max(plan.top_level, space_.lowest_height());
        ++height) {
@@ -176,9 +180,24 @@ bool Tester::has_witness() {
   });
 }
 
+World Tester::on_least_carrier(World world) {
+  int height = space_.lowest_height();
+  for (const auto& [variable, value] : world.variables) {
+    if (variable.type().is_list()) height = std::max(height, level_of(value));
+  }
+  for (std::size_t size = 2;
+       needs_carrier_ && size < std::min(world.carrier.size(), std::ranges::max(kCarrierSizes)); ++size) {
+    find_law_worlds(kSmallerTables, {&size, 1});
+    if (law_worlds_.empty()) continue;
+    if (std::optional<World> smaller = search_height(height, kSmallerTables)) return *smaller;
+  }
+  return world;
+}
+
 Counterexample Tester::counterexample(World world) {
-  draw_.keep_distinct(false);
   try {
+    world = on_least_carrier(world);
+    draw_.keep_distinct(false);
     attempt(kShrinkingWork, [&] {
       shrink(statement_, world, [&](const World& smaller) {
         return judge_.broken_goal(smaller) && judge_.meets_hypotheses(smaller);
