@@ -10,10 +10,10 @@ namespace tiezip {
 namespace {
 
 constexpr TestPlan kFirstTest{.top_level = 4,
-                              .trials_per_level = 8,
+                              .trials_per_level = 16,
                               .work_per_level = 20000,
                               .work_per_trial = 100000,
-                              .law_worlds = 8};
+                              .law_worlds = 16};
 constexpr TestPlan kDeepTest{.top_level = 10,
                              .trials_per_level = 300,
                              .work_per_level = 400000,

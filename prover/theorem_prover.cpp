@@ -13,6 +13,20 @@ namespace {
 
 // More would slow each search, and make a long file cost the square of its length.
 constexpr std::size_t kMostLemmas = 40;
+// Each lemma slows each step, and most proofs are short and need few.
+constexpr std::size_t kFewLemmas = 4;
+constexpr std::uint64_t kBriefWork = 50000;
+
+Attempt try_briefly(TermStore& store, const Statement& statement, std::span<const Theorem> lemmas,
+                    const Budget& budget) {
+  Budget brief = budget.limited_to(kBriefWork);
+  try {
+    return prove(store, statement, lemmas, {}, brief);
+  } catch (const Stopped& stopped) {
+    if (stopped.reason() != StopReason::Work) throw;
+    return {};
+  }
+}
 
 // A theorem that uses no defined function mentions the empty name, which bears on every other.
 std::vector<std::string> mentions_of(const Statement& statement) {
@@ -141,6 +155,10 @@ const Attempt& TheoremProver::attempt(std::size_t place, Version& wanted, Budget
     lemmas.clear();
     for (const auto& [earlier, lemma] : candidates) {
       if (lemma->attempt && lemma->attempt->theorem) lemmas.push_back(*lemma->attempt->theorem);
+    }
+    if (!claim.proof && lemmas.size() > kFewLemmas) {
+      Attempt brief = try_briefly(store_, wanted.statement, std::span(lemmas).last(kFewLemmas), budget);
+      if (brief.theorem) return brief;
     }
     return prove_claim(specialiser_, store_, claim, wanted.statement, lemmas, budget);
   };

@@ -8,6 +8,7 @@ namespace tiezip {
 namespace {
 
 constexpr int kSamples = 12;
+constexpr std::size_t kRowsRemembered = 16;
 constexpr int kSampledListLevels = 3;
 // What an evaluation costs before its first operation.
 constexpr std::uint64_t kOverhead = 8;
@@ -42,6 +43,7 @@ Value Judge::call(const Function& function, std::span<const Value> arguments) {
     if (!digit) throw BeyondTable();
     row = row * world_->carrier.count(function.parameters[i]) + *digit;
   }
+  if (recent_rows_.size() < kRowsRemembered) recent_rows_.emplace_back(&function, row);
   return meaning.table.at(row);
 }
 
@@ -95,6 +97,7 @@ Judge::Truth Judge::quantified(const Proposition& proposition, Assignment variab
 
 Judge::Truth Judge::matrix(const Proposition& proposition, const Assignment& variables) {
   budget_.spend(kOverhead);
+  recent_rows_.clear();
   bool is_asked_for_certain = true;
   for (const Proposition& premise : proposition.premises) {
     const Truth truth = quantified(premise, variables);

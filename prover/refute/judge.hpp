@@ -24,6 +24,10 @@ class Judge {
   // Null if every goal holds.
   const Proposition* broken_goal(const World& world);
 
+  // The rows of tables that were last read, which is where a false proposition went wrong.
+  using Row = std::pair<const Function*, std::size_t>;
+  std::span<const Row> recent_rows() const { return recent_rows_; }
+
   // The world must break a goal.
   Counterexample describe(const World& world);
 
@@ -42,6 +46,7 @@ class Judge {
   Budget& budget_;
   Evaluator evaluator_;
   const World* world_ = nullptr;
+  std::vector<Row> recent_rows_;
 };
 
 }  // namespace tiezip

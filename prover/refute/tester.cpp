@@ -10,6 +10,7 @@ namespace tiezip {
 namespace {
 
 constexpr int kRedraws = 16;
+constexpr int kRepairs = 80;
 constexpr std::size_t kWitnessesKept = 12;
 constexpr std::uint64_t kConfirmingWork = 20000000;
 constexpr std::uint64_t kShrinkingWork = 2000000;
@@ -116,8 +117,24 @@ bool Tester::meet(std::span<const Stage> stages, const Levels& levels, World& wo
             judge_.value_of(is_fresh(left) ? right : left, world);
       if (judge_.truth_of(hypothesis, world) != Judge::Truth::False) return true;
     }
-    return false;
+    return repair(stage, world);
   });
+}
+
+// No stock has, say, the inverse of each of its operators. Changing a row on which the hypothesis fails often
+// finds one.
+bool Tester::repair(const Stage& stage, World& world) {
+  for (int left = kRepairs; left > 0; --left) {
+    std::vector<Judge::Row> rows;
+    for (const Judge::Row& row : judge_.recent_rows()) {
+      if (std::ranges::count(stage.fresh.functions, row.first) > 0) rows.push_back(row);
+    }
+    if (rows.empty()) return false;
+    const auto [function, row] = dice_.one_of(rows);
+    world.functions.at(function).table[row] = draw_.scalar(function->result, world.carrier);
+    if (judge_.truth_of(*stage.hypothesis, world) != Judge::Truth::False) return true;
+  }
+  return false;
 }
 
 void Tester::find_law_worlds(const TestPlan& plan, std::span<const std::size_t> carrier_sizes) {

@@ -47,6 +47,7 @@ class Tester {
   bool attempt(std::uint64_t work, const std::function<bool()>& action);
   void draw(const Unknowns& unknowns, const Levels& levels, World& world);
   bool meet(std::span<const Stage> stages, const Levels& levels, World& world);
+  bool repair(const Stage& stage, World& world);
   void find_law_worlds(const TestPlan& plan, std::span<const std::size_t> carrier_sizes);
   World on_least_carrier(World world);
   std::optional<World> search_height(int height, const TestPlan& plan);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <thread>
+#include <memory>
 
 #include <z3++.h>
 
@@ -8,22 +8,14 @@
 
 namespace tiezip::smt {
 
-// One use of the thread's Z3 context, which is interrupted once the budget's time is up or it is cancelled.
-// Z3's own timers would do the former, but in 4.8.12 they can deadlock. Nothing made in the context may
-// outlive the session.
-class Session {
- public:
-  explicit Session(const Budget& budget);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-  ~Session();
+// The calling thread's context, made when it is first needed.
+std::shared_ptr<z3::context> thread_context();
 
-  z3::context& context() const { return context_; }
-
- private:
-  z3::context& context_;
-  bool was_interrupted_ = false;
-  std::jthread watchdog_;
-};
+// solver.check(), or `unknown` soon after the budget's time is up or it is cancelled.
+//
+// Z3's own timers can deadlock in 4.8.12, and some of its algorithms ignore an interruption. So it works on a
+// thread of its own, which is left behind with its context if it does not stop. For that case `owner` must
+// own the context and everything that was made in it, and after `unknown` none of that may be touched.
+z3::check_result check_in_time(z3::solver& solver, std::shared_ptr<void> owner, const Budget& budget);
 
 }  // namespace tiezip::smt

@@ -26,10 +26,10 @@ bool is_nonlinear(Term term) {
   return term.is(Op::Power) || (divides && !term[1].is(Kind::Constant));
 }
 
-z3::tactic simplifier(z3::context& context, const char* option, bool value) {
+z3::tactic tuned(z3::context& context, const char* name, const char* option, bool value) {
   z3::params params(context);
   params.set(option, value);
-  return z3::with(z3::tactic(context, "simplify"), params);
+  return z3::with(z3::tactic(context, name), params);
 }
 
 // Z3's general solver is not used: it takes milliseconds to set up, and changes course by the clock.
@@ -43,7 +43,7 @@ z3::solver solver_for(smt::Translator& translator, std::span<const Term> terms) 
   const Bases words{Base::Bool, kMachineIntegers,
                     translator.atoms().is_word(Base::Int) ? Bases(Base::Int) : Bases()};
   if (is_interpreted && is_made_of(terms, words) && terms.size() > kFewTerms)
-    return (simplifier(context, "flat", false) & tactic("bit-blast") & tactic("aig") & tactic("sat"))
+    return (tuned(context, "simplify", "flat", false) & tactic("bit-blast") & tactic("aig") & tactic("sat"))
         .mk_solver();
   if (is_interpreted && !is_made_of(terms, words) && is_made_of(terms, {words, kFloats}))
     return (tactic("simplify") & tactic("fpa2bv") & tactic("simplify") & tactic("bit-blast") & tactic("sat"))
@@ -51,7 +51,12 @@ z3::solver solver_for(smt::Translator& translator, std::span<const Term> terms) 
   if (std::ranges::none_of(terms, is_nonlinear)) return core;
   const bool is_over_reals = is_interpreted && is_made_of(terms, {Base::Bool, Base::Rat, Base::Complex}) &&
                              std::ranges::none_of(terms, rounds_down);
-  return (simplifier(context, "som", true) & tactic(is_over_reals ? "qfnra-nlsat" : "smt")).mk_solver();
+  const z3::tactic expand = tuned(context, "simplify", "som", true);
+  if (!is_over_reals) return (expand & tactic("smt")).mk_solver();
+  // Each division is guarded, so what it gives at 0 may be left open.
+  return (expand & tuned(context, "purify-arith", "complete", false) &
+          tuned(context, "qfnra-nlsat", "factor", false))
+      .mk_solver();
 }
 
 z3::params limits(z3::context& context, unsigned effort) {
@@ -75,20 +80,31 @@ void read_model(const z3::model& model, smt::Translator& translator, const Scala
   }
 }
 
-Answer ask(const ScalarFormula& formula, Budget& budget, unsigned effort) {
-  const smt::Session session(budget);
-  z3::context& context = session.context();
-  const std::vector<Term> terms = subterms(sides_of(formula));
-  const smt::Encoding encoding{.int_width = smt::int_width_for(terms)};
-  smt::Translator translator(context, encoding, budget);
-  const z3::expr_vector facts = translator.negation(formula);
-  z3::solver solver = solver_for(translator, terms);
-  solver.set(limits(context, effort));
+// All that one question makes in Z3.
+struct Question {
+  Question(smt::Encoding encoding, Budget& budget) : translator(*context, encoding, budget) {}
+
+  std::shared_ptr<z3::context> context = smt::thread_context();
+  smt::Translator translator;
+  std::optional<z3::solver> solver;
+};
+
+void pose(Question& question, const ScalarFormula& formula, std::span<const Term> terms, unsigned effort) {
+  const z3::expr_vector facts = question.translator.negation(formula);
+  z3::solver& solver = question.solver.emplace(solver_for(question.translator, terms));
+  solver.set(limits(*question.context, effort));
   for (const z3::expr& fact : facts) solver.add(fact);
-  const z3::check_result result = solver.check();
+}
+
+Answer ask(const ScalarFormula& formula, Budget& budget, unsigned effort) {
+  const std::vector<Term> terms = subterms(sides_of(formula));
+  const auto question =
+      std::make_shared<Question>(smt::Encoding{.int_width = smt::int_width_for(terms)}, budget);
+  pose(*question, formula, terms, effort);
+  const z3::check_result result = smt::check_in_time(*question->solver, question, budget);
   if (result != z3::sat) return {result == z3::unsat ? Answer::Outcome::Valid : Answer::Outcome::Unknown};
-  Answer answer{Answer::Outcome::Invalid, translator.atoms().is_exact()};
-  read_model(solver.get_model(), translator, formula, answer);
+  Answer answer{Answer::Outcome::Invalid, question->translator.atoms().is_exact()};
+  read_model(question->solver->get_model(), question->translator, formula, answer);
   return answer;
 }
 
@@ -113,7 +129,6 @@ Answer decide(const ScalarFormula& formula, Budget& budget, unsigned effort) {
   try {
     answer = ask(formula, budget, effort);
   } catch (const z3::exception&) {
-    // Z3 also throws when one of its limits is passed.
     answer = {};
   }
   if (answer.outcome == Answer::Outcome::Unknown) budget.check();
@@ -129,13 +144,12 @@ bool is_over_bits(const ScalarFormula& formula) {
 
 std::string negation_in_smtlib(const ScalarFormula& formula, Budget& budget) {
   const smt::Encoding encoding{smt::int_width_for(subterms(sides_of(formula))), smt::degree_for(formula)};
-  const smt::Session session(budget);
-  smt::Translator translator(session.context(), encoding, budget);
+  Question question(encoding, budget);
   std::set<unsigned> seen;
   std::set<std::string> sorts;
   std::set<std::string> functions;
   std::string assertions;
-  for (const z3::expr& fact : translator.negation(formula)) {
+  for (const z3::expr& fact : question.translator.negation(formula)) {
     collect_declarations(fact, seen, sorts, functions);
     assertions += "(assert " + fact.to_string() + ")\n";
   }

@@ -15,6 +15,13 @@ z3::expr conjunction(const z3::expr_vector& all) {
   return all.empty() ? all.ctx().bool_val(true) : all[0];
 }
 
+// At any weight but 1, Z3 prints an attribute that other solvers warn of.
+z3::expr for_all(const z3::expr_vector& bound, const z3::expr& body) {
+  const z3::array<Z3_app> variables(bound);
+  return checked(body.ctx(),
+                 Z3_mk_forall_const(body.ctx(), 1, variables.size(), variables.ptr(), 0, nullptr, body));
+}
+
 }  // namespace
 
 z3::expr_vector Translator::negation(const ScalarFormula& formula) {
@@ -52,7 +59,7 @@ z3::expr Translator::translate(const ScalarFormula& formula) {
   if (!premises.empty()) body = z3::implies(conjunction(premises), body);
   if (bound.empty()) return body;
   has_quantifier_ = true;
-  return z3::forall(bound, body);
+  return for_all(bound, body);
 }
 
 // What holds of all fractions need not hold of all reals: x * x != 2. So a quantifier ranges only over some
@@ -76,7 +83,7 @@ void Translator::add_memberships(z3::expr_vector& facts) {
       for (unsigned i = 0; i < translated[k].num_args(); ++i)
         arguments.push_back(
             atoms_.context().constant(("any." + std::to_string(i)).c_str(), translated[k].arg(i).get_sort()));
-      facts.push_back(z3::forall(arguments, *membership(translated[k].decl()(arguments), types[k])));
+      facts.push_back(for_all(arguments, *membership(translated[k].decl()(arguments), types[k])));
     }
   }
 }
