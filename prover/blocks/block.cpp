@@ -124,8 +124,21 @@ void tell_apart(Task& task, const Move& move) {
   follow_cases(task, task.branch(inference::Cases{subject, name}), {"true", "false"}, move);
 }
 
+// `a && b = true` becomes `a && b = true && true`, and likewise with || and false.
+void spread_truth(Task& task) {
+  const auto steps_for = [&](Term junction, Term truth) -> std::vector<Step> {
+    const Term value = truth.is(Kind::Fill) ? truth[0] : truth;
+    if ((!junction.is(Op::And) && !junction.is(Op::Or)) || !value.is(Kind::Constant)) return {};
+    const auto part = [&](std::size_t i) { return fill_to(task.store(), value, junction[i].type()); };
+    return {{.from = truth, .to = task.store().apply(junction.op(), {part(0), part(1)})}};
+  };
+  const Goal& goal = task.goal();
+  task.advance(inference::Calculate{steps_for(goal.right, goal.left), steps_for(goal.left, goal.right)});
+}
+
 void compare_operands(Task& task, const Move& move) {
   if (task.tidy_up(); task.is_done()) return;
+  if (spread_truth(task); task.is_done()) return;
   std::vector<Task> tasks = task.branch(inference::Congruence{});
   Labels labels;
   for (std::size_t i = 0; i < task.goal().left.operands().size(); ++i) {
@@ -154,8 +167,11 @@ std::vector<Rule> claims_in(const Task& task, const Move& move, const Context& c
   const BlockSetting& setting = task.setting();
   Statement statement = setting.specialiser.statement(move.claim, context, setting.statement.element);
   statement.name = move.name;
+  const std::size_t own = statement.variables.size();
+  std::ranges::copy(context.variables, std::back_inserter(statement.variables));
   std::vector<Rule> claims = claims_of(task.store(), statement);
   for (Rule& claim : claims) {
+    claim.variables.resize(own);
     for (const Term fixed : context.variables) std::erase(claim.levels, fixed.level().variable);
     for (Rule& premise : claim.premises) premise.name = move.name + "." + premise.name;
     claim = renumbered(task.store(), std::move(claim));
@@ -288,10 +304,12 @@ void make(Task& task, const Move& move) {
     case Use: return use(task, move);
     case Decompose:
       for (const std::string& name : names) {
-        if (!task.is_done()) task.advance(inference::Decompose{name});
+        if (task.is_done()) return;
+ task.tidy_up(name);
+ task.advance(inference::Decompose{name});
       }
       return;
-    case Solver: task.branch(inference::Solver{names}); return;
+    case Solver: return task.solve(names);
     case Using:
       if (task.hints.lemmas) std::ranges::copy(*task.hints.lemmas, std::back_inserter(names));
       task.hints.lemmas = names;

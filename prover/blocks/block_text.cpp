@@ -54,8 +54,8 @@ class ClaimWriter {
     for (const Rule& premise : rule.premises) premises.push_back(ClaimWriter(*this).premise(premise));
     const Term value = rule.right.is(Kind::Fill) ? rule.right[0] : rule.right;
     const bool is_truth = value.is(Kind::Constant) && value.type() == Base::Bool && value.value().as<bool>();
-    return (premises.empty() ? "" : listed(premises) + " => ") + to_source(rule.left, options_) +
-           (is_truth ? "" : " = " + to_source(rule.right, options_));
+    return (premises.empty() ? "" : listed(premises) + " => ") +
+           (is_truth ? to_source(rule.left, options_) : side(rule.left) + " = " + side(rule.right));
   }
 
   std::string premise(const Rule& rule) {
@@ -65,6 +65,12 @@ class ClaimWriter {
   }
 
  private:
+  // `a < b = c` would parse, but is hard to read.
+  std::string side(Term term) const {
+    const bool is_loose = term.is(Kind::Apply) && describe(term.op()).precedence <= Precedence::Compare;
+    return is_loose ? "(" + to_source(term, options_) + ")" : to_source(term, options_);
+  }
+
   std::string text_of(Type type) const {
     return type.is_list() ? fmt::format("[{}]^{}", type.element().to_string(), text_of(type.level()))
                           : type.to_string();

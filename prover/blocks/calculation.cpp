@@ -121,7 +121,7 @@ class Calculation {
     }
     step.at(line.span, [&] {
       if (names(line, "auto")) return step.search(line.span);
-      step.branch(inference::Solver{facts});
+      step.solve(facts);
     });
     steps_.push_back({.reason = Reason::Fact, .rule = name, .from = from, .to = to});
   }

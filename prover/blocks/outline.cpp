@@ -218,10 +218,21 @@ class Outliner {
     return move;
   }
 
+  // One that looks the same on the page. Null if there is none.
+  const Rule* fact_like(const Rule& claim, const Goal& goal) {
+    const auto found = std::ranges::find_if(goal.facts, [&](const Rule& fact) {
+      return fact.premises.empty() && claim.premises.empty() && fact.variables == claim.variables && fact.levels == claim.levels &&
+             goal.fact(fact.name) == &fact && tidy(store_, fact.left) == tidy(store_, claim.left) &&
+             tidy(store_, fact.right) == tidy(store_, claim.right);
+    });
+    return found == goal.facts.end() ? nullptr : &*found;
+  }
+
   void tell(const inference::Have& have, Place& place, std::vector<Move>& moves) {
-    const std::string name = fresh_name(have.lemma.name, "fact", place);
+    const Rule* const twin = fact_like(have.lemma, place.goal);
+    const std::string name = twin ? place.shown(twin->name) : fresh_name(have.lemma.name, "fact", place);
     std::vector<Place> places = children(place);
-    moves.push_back(claimed(have.lemma, name, places[0], place.goal.variables));
+    if (!twin) moves.push_back(claimed(have.lemma, name, places[0], place.goal.variables));
     places[1].names[have.lemma.name] = name;
     place = places[1];
   }

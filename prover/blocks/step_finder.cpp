@@ -48,7 +48,9 @@ class StepFinder {
     }
     if (auto hops = connect_operands(from, to)) return hops;
     if (auto hops = search(from, to, kMostTerms)) return hops;
-    return search(from, to, 1);
+    if (auto hops = search(from, to, 1)) return hops;
+    const bool has_rules = !reasons_.warrants.empty() || reasons_.built_in.size() > 1;
+    return reasons_.algebra && has_rules ? search(from, to, kMostTerms, true) : std::nullopt;
   }
 
  private:
@@ -83,8 +85,10 @@ class StepFinder {
     return all;
   }
 
-  // Breadth first from both ends, following at most `width` new hops from each term.
-  std::optional<Hops> search(Term from, Term to, std::size_t width) {
+  // Breadth first from both ends, following at most `width` new hops from each term. Algebra
+  // decides where the ends meet, and with `rearranges` it also brings terms into shape for the other rules.
+  std::optional<Hops> search(Term from, Term to, std::size_t width, bool rearranges = false) {
+    rearranges_ = rearranges;
     std::array<Reach, 2> ends;
     Term meeting;
     const auto reach = [&](std::size_t end, Term term, std::size_t parent, Hop hop) {
@@ -144,7 +148,13 @@ class StepFinder {
       if (!is_length_operand(term, i) && !visit_within(term[i], position, visit)) return false;
       position.pop_back();
     }
-    for (Hop hop : hops_at(term)) {
+    Hops hops = hops_at(term);
+    if (rearranges_ && !term.operands().empty()) {
+      hops.push_back(hop_by(Reason::Algebra, term, algebra_.normal(term)));
+      if (algebra_.laws_of(term).is_commutative)
+        hops.push_back(hop_by(Reason::Algebra, term, store_.rebuild(term, std::array{term[1], term[0]})));
+    }
+    for (Hop& hop : hops) {
       move_to(position, hop);
       if (!visit(std::move(hop))) return false;
     }
@@ -156,7 +166,8 @@ class StepFinder {
     Hops& hops = known->second;
     if (!is_new) return hops;
     if (const Term value = compute(store_, term)) hops.push_back(hop_by(Reason::Arithmetic, term, value));
-    if (reasons_.evaluation && std::ranges::all_of(variables_of(term), has_known_levels)) evaluate(term, hops);
+    if (reasons_.evaluation && std::ranges::all_of(variables_of(term), has_known_levels))
+      evaluate(term, hops);
     for (const Reading& reading : readings_at(term)) {
       // A bare variable matches everywhere, and the search from the other end finds such a step.
       if (reading.rule->binds(reading.pattern)) continue;
@@ -186,7 +197,8 @@ class StepFinder {
       readings.push_back(reading);
     };
     for (const BuiltInRule& known : book_.rules_for(term)) {
-      if (reasons_.built_in.contains(known.rule.name)) read(known.rule, known.reason, Direction::Forward, nullptr);
+      if (reasons_.built_in.contains(known.rule.name))
+        read(known.rule, known.reason, Direction::Forward, nullptr);
     }
     for (const Direction direction : {Direction::Forward, Direction::Backward}) {
       for (const Warrant& warrant : reasons_.warrants) read(warrant.rule, Reason::Fact, direction, &warrant);
@@ -234,7 +246,8 @@ class StepFinder {
     for (const Term variable : rule.variables) {
       if (bindings.find(variable)) continue;
       if (needed.variables.contains(variable)) return false;
-      if (variable.type().is_list() && (!rule.binds(variable.level()) || bindings.find(variable.level().variable)))
+      if (variable.type().is_list() &&
+          (!rule.binds(variable.level()) || bindings.find(variable.level().variable)))
         bindings.terms.emplace_back(variable, blank(store_, map_levels(variable.type(), bindings)));
     }
     return true;
@@ -245,14 +258,15 @@ class StepFinder {
   const Reasons& reasons_;
   Budget& budget_;
   Algebra algebra_;
+  bool rearranges_ = false;
   Substitution tidy_sides_;
   std::unordered_map<Term, Hops> hops_;
 };
 
 }  // namespace
 
-std::optional<Hops> find_hops(ProofKernel& kernel, const Goal& goal, const Reasons& reasons, Term from, Term to,
-                              Budget& budget) {
+std::optional<Hops> find_hops(ProofKernel& kernel, const Goal& goal, const Reasons& reasons, Term from,
+                              Term to, Budget& budget) {
   return StepFinder(kernel, goal, reasons, budget).connect(from, to);
 }
 

@@ -48,6 +48,25 @@ void Task::tidy_up() {
   if (left == right || left != goal_.left || right != goal_.right) advance(std::move(calculation));
 }
 
+void Task::tidy_up(const std::string& fact) {
+  const Rule* const known = goal_.fact(fact);
+  if (!known || !known->premises.empty()) return;
+  Rule restated = *known;
+  inference::Calculate steps;
+  restated.left = tidy(store(), known->left, &steps.left);
+  restated.right = tidy(store(), known->right, &steps.right);
+  if (is_same_rule(restated, *known)) return;
+  steps = {reversed(steps.left), reversed(steps.right)};
+  steps.left.push_back({.reason = Reason::Fact, .rule = fact, .from = known->left, .to = known->right});
+  advance(inference::Have{std::move(restated)})[0].branch(std::move(steps));
+}
+
+void Task::solve(const std::vector<std::string>& facts) {
+  if (tidy_up(); is_done()) return;
+  for (const std::string& fact : facts) tidy_up(fact);
+  branch(inference::Solver{facts});
+}
+
 void Task::search(const Span& span) {
   ProofSearch found = find_proof(setting_->kernel, goal_, setting_->lemmas, hints, setting_->budget);
   if (!found.proof) throw BlockFailure{span.line(), std::move(found.stuck)};

@@ -42,6 +42,9 @@ class Task {
   std::vector<Task> advance(Inference inference);
   // Done afterwards if the sides differ only in what the page does not show.
   void tidy_up();
+  // Hides the fact behind its tidy form.
+  void tidy_up(const std::string& fact);
+  void solve(const std::vector<std::string>& facts);
   void search(const Span& span);
 
   // The facts and the claims of lemmas that have this name.
