@@ -32,38 +32,49 @@ z3::tactic tuned(z3::context& context, const char* name, const char* option, boo
   return z3::with(z3::tactic(context, name), params);
 }
 
-// Z3's general solver is not used: it takes milliseconds to set up, and changes course by the clock.
-z3::solver solver_for(smt::Translator& translator, std::span<const Term> terms) {
-  z3::context& context = translator.atoms().context();
-  const auto tactic = [&](const char* name) { return z3::tactic(context, name); };
-  z3::solver core(context, z3::solver::simple());
-  if (translator.has_quantifier()) return core;
-  const bool is_interpreted =
-      translator.atoms().is_exact() && std::ranges::count(terms, Kind::Call, &Term::kind) == 0;
-  const Bases words{Base::Bool, kMachineIntegers,
-                    translator.atoms().is_word(Base::Int) ? Bases(Base::Int) : Bases()};
-  if (is_interpreted && is_made_of(terms, words) && terms.size() > kFewTerms)
-    return (tuned(context, "simplify", "flat", false) & tactic("bit-blast") & tactic("aig") & tactic("sat"))
-        .mk_solver();
-  if (is_interpreted && !is_made_of(terms, words) && is_made_of(terms, {words, kFloats}))
-    return (tactic("simplify") & tactic("fpa2bv") & tactic("simplify") & tactic("bit-blast") & tactic("sat"))
-        .mk_solver();
-  if (std::ranges::none_of(terms, is_nonlinear)) return core;
-  const bool is_over_reals = is_interpreted && is_made_of(terms, {Base::Bool, Base::Rat, Base::Complex}) &&
-                             std::ranges::none_of(terms, rounds_down);
-  const z3::tactic expand = tuned(context, "simplify", "som", true);
-  if (!is_over_reals) return (expand & tactic("smt")).mk_solver();
-  // Each division is guarded, so what it gives at 0 may be left open.
-  return (expand & tuned(context, "purify-arith", "complete", false) &
-          tuned(context, "qfnra-nlsat", "factor", false))
-      .mk_solver();
+enum class Theory { Other, Words, Floats, Polynomials, RealPolynomials };
+
+Theory theory_of(smt::Translator& translator, std::span<const Term> terms) {
+  if (translator.has_quantifier()) return Theory::Other;
+  const smt::Atoms& atoms = translator.atoms();
+  const bool is_interpreted = atoms.is_exact() && std::ranges::count(terms, Kind::Call, &Term::kind) == 0;
+  const Bases words{Base::Bool, kMachineIntegers, atoms.is_word(Base::Int) ? Bases(Base::Int) : Bases()};
+  if (is_made_of(terms, words))
+    return is_interpreted && terms.size() > kFewTerms ? Theory::Words : Theory::Other;
+  if (is_interpreted && is_made_of(terms, {words, kFloats})) return Theory::Floats;
+  if (std::ranges::none_of(terms, is_nonlinear)) return Theory::Other;
+  const bool is_real =
+      is_made_of(terms, {Base::Bool, Base::Rat, Base::Complex}) && std::ranges::none_of(terms, rounds_down);
+  return is_interpreted && is_real ? Theory::RealPolynomials : Theory::Polynomials;
 }
 
-z3::params limits(z3::context& context, unsigned effort) {
+// Z3's general solver is not used: it takes milliseconds to set up, and changes course by the clock.
+z3::solver solver_for(z3::context& context, Theory theory) {
+  const auto tactic = [&](const char* name) { return z3::tactic(context, name); };
+  switch (theory) {
+    case Theory::Words:
+      return (tuned(context, "simplify", "flat", false) & tactic("bit-blast") & tactic("aig") & tactic("sat"))
+          .mk_solver();
+    case Theory::Floats:
+      return (tactic("simplify") & tactic("fpa2bv") & tactic("simplify") & tactic("bit-blast") &
+              tactic("sat"))
+          .mk_solver();
+    case Theory::Polynomials: return (tuned(context, "simplify", "som", true) & tactic("smt")).mk_solver();
+    case Theory::RealPolynomials:
+      // Each division is guarded, so what it gives at 0 may be left open.
+      return (tactic("simplify") & tuned(context, "purify-arith", "complete", false) & tactic("qfnra-nlsat"))
+          .mk_solver();
+    case Theory::Other: break;
+  }
+  return {context, z3::solver::simple()};
+}
+
+z3::params limits(z3::context& context, Theory theory, unsigned effort) {
   z3::params params(context);
   params.set("rlimit", effort);
-  params.set("max_memory", kMegabytes);
   params.set("ctrl_c", false);
+  // The solver for real polynomials reads this limit in bytes.
+  params.set("max_memory", theory == Theory::RealPolynomials ? kMegabytes << 20 : kMegabytes);
   return params;
 }
 
@@ -91,8 +102,9 @@ struct Question {
 
 void pose(Question& question, const ScalarFormula& formula, std::span<const Term> terms, unsigned effort) {
   const z3::expr_vector facts = question.translator.negation(formula);
-  z3::solver& solver = question.solver.emplace(solver_for(question.translator, terms));
-  solver.set(limits(*question.context, effort));
+  const Theory theory = theory_of(question.translator, terms);
+  z3::solver& solver = question.solver.emplace(solver_for(*question.context, theory));
+  solver.set(limits(*question.context, theory, effort));
   for (const z3::expr& fact : facts) solver.add(fact);
 }
 
