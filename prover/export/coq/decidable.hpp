@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "rewriter/base/budget.hpp"
+#include "rewriter/rules/rule.hpp"
+
+// Whether one of Coq's decision procedures will prove an equation of scalars. Each test forgets all that the
+// procedure cannot see, and decides what is left, so a yes can be relied on.
+namespace tiezip::coq {
+
+struct Equation {
+  Term left;
+  Term right;
+  friend auto operator<=>(const Equation&, const Equation&) = default;
+};
+
+// `ring`, or `field` where the divisors are numbers or `nonzero` variables.
+bool is_polynomial_identity(TermStore& store, Equation goal, std::span<const Term> nonzero, Budget& budget);
+
+// `btauto`, on bools or on each bit of ints.
+bool is_tautology(TermStore& store, Equation goal, Budget& budget);
+
+// `congruence`.
+bool follows_by_congruence(std::span<const Equation> facts, Equation goal, Budget& budget);
+
+// `lia`. It must be told that equal operands give equal results, for the pairs of calls that come back.
+std::optional<std::vector<Equation>> follows_linearly(TermStore& store, std::span<const Equation> facts,
+                                                      Equation goal, Budget& budget);
+
+}  // namespace tiezip::coq

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+#include "rewriter/base/error.hpp"
+
+namespace tiezip {
+
+inline constexpr std::size_t kExportBytes = std::size_t{64} << 20;
+
+// Shared subterms can make the text of a small proof huge.
+inline void require_export_size(std::size_t bytes) {
+  if (bytes > kExportBytes) {
+    throw Error("the export would be larger than the limit of 64 MiB",
+                "export it as json, which shares terms, or split the theorem into lemmas");
+  }
+}
+
+}  // namespace tiezip
