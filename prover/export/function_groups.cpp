@@ -31,4 +31,11 @@ std::vector<std::vector<const Function*>> function_groups(std::vector<const Func
   return groups;
 }
 
+bool is_recursive(std::span<const Function* const> group) {
+  const auto is_own_call = [&](Term term) { return term.is(Kind::Call) && &term.function() == group[0]; };
+  return group.size() > 1 || std::ranges::any_of(group[0]->clauses, [&](const Clause& clause) {
+           return std::ranges::any_of(subterms(clause.body), is_own_call);
+         });
+}
+
 }  // namespace tiezip

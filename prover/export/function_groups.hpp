@@ -8,4 +8,7 @@ namespace tiezip {
 // calls.
 std::vector<std::vector<const Function*>> function_groups(std::vector<const Function*> functions);
 
+// Whether the functions of such a group call themselves.
+bool is_recursive(std::span<const Function* const> group);
+
 }  // namespace tiezip

@@ -11,8 +11,8 @@ inline constexpr std::size_t kExportBytes = std::size_t{64} << 20;
 // Shared subterms can make the text of a small proof huge.
 inline void require_export_size(std::size_t bytes) {
   if (bytes > kExportBytes) {
-    throw Error("the export would be larger than the limit of 64 MiB",
-                "export it as json, which shares terms, or split the theorem into lemmas");
+    throw Error("the text would be larger than the limit of 64 MiB",
+                "split the theorem into lemmas, or name its repeated parts as functions");
   }
 }
 

@@ -27,7 +27,7 @@ class GroupWriter {
   std::string write(const std::vector<const Function*>& group) {
     std::vector<const Function*> plain;
     for (const Function* function : group) {
-      const bool recurses = (group.size() > 1 || calls_itself(*function)) && !level_variables(*function).empty();
+      const bool recurses = is_recursive(group) && !level_variables(*function).empty();
       (recurses ? members_ : plain).push_back(function);
     }
     std::string text;
@@ -45,12 +45,6 @@ class GroupWriter {
   }
 
  private:
-  static bool calls_itself(const Function& function) {
-    return std::ranges::any_of(function.clauses, [&](const Clause& clause) {
-      return std::ranges::count(functions_of({&clause.body, 1}), &function) > 0;
-    });
-  }
-
   // The falling one comes first.
   std::vector<int> levels_of(const Function& function) const {
     std::vector<int> levels = level_variables(function);

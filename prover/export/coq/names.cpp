@@ -6,11 +6,10 @@
 #include <fmt/format.h>
 
 #include "prover/export/coq/library.hpp"
+#include "prover/export/plain_name.hpp"
 
 namespace tiezip::coq {
 namespace {
-
-constexpr std::size_t kLongestName = 200;
 
 // Keywords, what the generated text takes from Coq's own library, and words that a reader searches a proof for.
 constexpr const char* kReserved =
@@ -32,35 +31,10 @@ bool is_reserved(const std::string& name) {
   return words.contains(name) || std::regex_match(name, per_type);
 }
 
-// Coq's table of letters is older than the language's, so only some alphabets are kept.
-bool is_kept_letter(unsigned char lead, unsigned char next) {
-  const unsigned code = (lead & 0x1FU) << 6 | (next & 0x3FU);
-  const auto is_in = [&](unsigned low, unsigned high) { return code >= low && code <= high; };
-  return (lead & 0xE0) == 0xC0 && code != 0xD7 && code != 0xF7 &&
-         (is_in(0xC0, 0xFF) || is_in(0x391, 0x3A1) || is_in(0x3A3, 0x3A9) || is_in(0x3B1, 0x3C9) ||
-          is_in(0x410, 0x44F));
-}
-
-std::string spelt(const std::string& wish) {
-  std::string name;
-  for (std::size_t i = 0; i < wish.size() && name.size() < kLongestName; ++i) {
-    const auto byte = static_cast<unsigned char>(wish[i]);
-    if (byte < 0x80) {
-      name += std::isalnum(byte) != 0 || byte == '\'' ? wish[i] : '_';
-    } else if (is_kept_letter(byte, wish[i + 1])) {
-      name += wish.substr(i++, 2);
-    } else {
-      name += fmt::format("{}{:02x}", byte >= 0xC0 ? "u" : "", byte);
-    }
-  }
-  const bool starts_well = !name.empty() && name.find_first_of("0123456789'_") != 0;
-  return starts_well ? name : "x" + name;
-}
-
 }  // namespace
 
 std::string Names::fresh(const std::string& wish) {
-  std::string stem = spelt(wish);
+  std::string stem = plain_name(wish);
   if (is_reserved(stem)) stem += '\'';
   std::string name = stem;
   while (!taken_.insert(name).second) name = fmt::format("{}'{}", stem, ++uses_[stem] + 1);

@@ -1,0 +1,82 @@
+#include "prover/export/certificate/format.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "prover/kernel/kernel.hpp"
+#include "rewriter/values/storage.hpp"
+
+namespace tiezip::certificate {
+namespace {
+
+constexpr std::size_t kMostSummands = 4096;
+
+Integer integer_from(std::string_view text) {
+  const bool is_negative = text.starts_with('-');
+  if (is_negative) text.remove_prefix(1);
+  if (text.empty() || text.find_first_not_of("0123456789") != std::string_view::npos) throw Rejected("a number is misspelt");
+  return is_negative ? -Integer::from_digits(text) : Integer::from_digits(text);
+}
+
+Rational fraction_from(const Json& json) {
+  const std::string_view text = json.get_ref<const std::string&>();
+  const std::size_t slash = text.find('/');
+  return {integer_from(text.substr(0, slash)), slash == std::string_view::npos ? 1 : integer_from(text.substr(slash + 1))};
+}
+
+// A float is the bits of its real part, and of its imaginary part if it has one.
+std::size_t parts_of(Type atom) { return atom.is_in(kComplexFloats) ? 2 : 1; }
+std::size_t part_bytes(Type atom) { return storage_bytes(atom) / parts_of(atom); }
+
+Value decode(const Json& json, Type atom) {
+  if (atom == Base::Bool) return Value::of(json.get<bool>());
+  if (atom.is_in(kFloats)) {
+    Value value = Value::zero(atom);
+    for (std::size_t i = 0; i < parts_of(atom); ++i) {
+      const std::uint64_t bits = fraction_from(json.at(i)).numerator().low_bits();
+      std::memcpy(static_cast<char*>(value.data()) + i * part_bytes(atom), &bits, part_bytes(atom));
+    }
+    return value;
+  }
+  if (atom != Base::Complex) return convert(Value::of(fraction_from(json)), Base::Rat, atom);
+  if (json.size() > kMostSummands) throw Rejected("a complex number has too many summands");
+  Cyclotomic sum;
+  for (const Json& summand : json) {
+    const Cyclotomic root = Cyclotomic::root(63, fraction_from(summand.at(1)).numerator().low_bits() / 2);
+    sum = sum + Cyclotomic(fraction_from(summand.at(0))) * root;
+  }
+  return Value::of(sum);
+}
+
+}  // namespace
+
+std::string_view name_of(Op op) {
+  return op == Op::Negate ? "negate" : op == Op::Convert ? "convert" : describe(op).name;
+}
+
+Json encode_atom(const Value& value, Type atom) {
+  if (atom == Base::Bool) return value.as<bool>();
+  Json parts = Json::array();
+  if (atom == Base::Complex) {
+    const auto number = value.as<Cyclotomic>();
+    for (const auto& [angle, coefficient] : number.summands())
+      parts.push_back(Json::array({coefficient.to_string(), std::to_string(angle)}));
+  } else if (atom.is_in(kFloats)) {
+    for (std::size_t i = 0; i < parts_of(atom); ++i) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, static_cast<const char*>(value.data()) + i * part_bytes(atom), part_bytes(atom));
+      parts.push_back(std::to_string(bits));
+    }
+  } else {
+    return to_source(value, atom);
+  }
+  return parts;
+}
+
+Value decode_atom(const Json& json, Type atom) {
+  if (!atom.is_in({Base::Bool, kNumbers})) throw Rejected("a constant is neither a bool nor a number");
+  Value value = decode(json, atom);
+  if (encode_atom(value, atom) != json) throw Rejected("a constant is not in its one form");
+  return value;
+}
+
+}  // namespace tiezip::certificate
