@@ -1,5 +1,7 @@
 #include "prover/export/coq/identities.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "prover/kernel/polynomial.hpp"

@@ -1,6 +1,7 @@
 #include "prover/export/coq/printer.hpp"
 
 #include <bit>
+#include <utility>
 
 #include <fmt/format.h>
 

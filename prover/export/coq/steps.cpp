@@ -4,6 +4,7 @@
 
 #include "prover/export/coq/definitions.hpp"
 #include "prover/kernel/polynomial.hpp"
+#include "rewriter/rules/axioms.hpp"
 #include "rewriter/terms/unfold.hpp"
 
 namespace tiezip::coq {

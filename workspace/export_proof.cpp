@@ -1,0 +1,71 @@
+#include "workspace/export_proof.hpp"
+
+#include <fmt/core.h>
+
+#include "prover/export/certificate.hpp"
+#include "prover/export/coq.hpp"
+#include "prover/export/paper.hpp"
+#include "prover/export/smtlib.hpp"
+#include "rewriter/base/error.hpp"
+#include "rewriter/base/files.hpp"
+#include "workspace/named_claim.hpp"
+#include "workspace/specs.hpp"
+
+namespace tiezip {
+namespace {
+
+void require_no_spec(const std::filesystem::path& output, const Spec& spec) {
+  std::error_code absent;
+  for (const Spec* home : spec.closure()) {
+    if (output.extension() == ".pwl" || std::filesystem::equivalent(output, home->source->name(), absent))
+      throw Error("-o would write over a spec: " + output.string(), "give the export another name");
+  }
+}
+
+std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofExport& result) {
+  const CheckLimits limits{.seconds = request.timeout};
+  if (request.format == ProofFormat::Smt2) {
+    Budget budget = limits.budget();
+    return to_smtlib(claim.store(), claim.statements(), budget);
+  }
+  std::vector<Theorem> theorems;
+  auto statement = claim.statements().begin();
+  for (const auto& [finding, theorem] : claim.prove(limits)) {
+    if (theorem) theorems.push_back(*theorem);
+    if (!theorem) result.unproved.emplace_back(statement->name, finding);
+    ++statement;
+  }
+  if (!result.unproved.empty()) return "";
+  if (request.format == ProofFormat::Json) return to_certificate(theorems);
+  if (request.format != ProofFormat::Coq) {
+    const auto markup = request.format == ProofFormat::Latex ? latex_markup() : markdown_markup();
+    return to_paper(claim.store(), request.claim, theorems, *markup);
+  }
+  Budget unlimited;
+  CoqFile file = to_coq(claim.store(), theorems, unlimited);
+  result.premises = std::move(file.premises);
+  return std::move(file.text);
+}
+
+}  // namespace
+
+ProofExport export_proof(const ProofExportRequest& request) {
+  const std::shared_ptr<const Spec> spec = open_spec(request.spec);
+  NamedClaim claim(*spec, request.claim);
+  if (claim.statements().empty()) {
+    throw Error(fmt::format(fmt::runtime(spec->scope.contains(request.claim) ? "`{}` is no HDF or CDF, so no claims are generated for it"
+                                                                             : "there is no theorem or function named `{}`"), request.claim),
+                fmt::format("`tiezip verify {}` lists the claims", request.spec.string()));
+  }
+  require_no_spec(request.output, *spec);
+  OutputFile output(request.output);
+  ProofExport result;
+  const std::string text = text_of(claim, request, result);
+  if (result.unproved.empty()) {
+    output.write(text);
+    output.commit();
+  }
+  return result;
+}
+
+}  // namespace tiezip

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "prover/claims.hpp"
+
+namespace tiezip {
+
+// What a name on the command line claims: a theorem, or the claims that are generated for an HDF or a CDF.
+class NamedClaim {
+ public:
+  struct Part {
+    Finding finding;                 // what `verify` finds
+    std::optional<Theorem> theorem;  // if that is Proved
+  };
+
+  // It has no statements if `name` is neither. The spec must outlive it.
+  NamedClaim(const Spec& spec, const std::string& name);
+
+  TermStore& store() { return prover_.store(); }
+  // Null for generated claims.
+  const ast::Claim* theorem() const { return theorem_; }
+  const std::vector<Statement>& statements() const { return statements_; }
+
+  // One for each statement.
+  std::vector<Part> prove(const CheckLimits& limits);
+
+ private:
+  Part prove_theorem(const CheckLimits& limits);
+  Part prove_generated(const Statement& statement, const CheckLimits& limits);
+
+  const Spec& spec_;
+  TheoremProver prover_;
+  Specialiser specialiser_;
+  const ast::Claim* theorem_ = nullptr;
+  std::vector<Statement> statements_;
+};
+
+}  // namespace tiezip
