@@ -18,26 +18,29 @@ int depth_of(const Branch& branch, int variable) {
 
 // Writes one group of functions.
 //
-// Below two matches, Coq does not see that `S n` is smaller than the level it started from. So the functions at
-// that level are passed into the inner match as arguments, named by how many levels down they are.
+// Below two matches, Coq does not see that `S n` is smaller than the level it started from. So the functions
+// at that level are passed into the inner match as arguments, named by how many levels down they are.
 class GroupWriter {
  public:
   GroupWriter(TermStore& store, Printer& printer) : store_(store), printer_(printer) {}
 
   std::string write(const std::vector<const Function*>& group) {
-    std::vector<const Function*> plain;
-    for (const Function* function : group) {
-      const bool recurses = is_recursive(group) && !level_variables(*function).empty();
-      (recurses ? members_ : plain).push_back(function);
-    }
+    std::vector<const Function*> recursive, plain;
+    for (const Function* function : group)
+      (is_recursive(group) && !level_variables(*function).empty() ? recursive : plain).push_back(function);
     std::string text;
-    if (!members_.empty()) {
-      recursion_ = structural_recursion(store_, members_, plain);
-      for (const Function* member : members_)
-        text += (text.empty() ? "Fixpoint " : "\nwith ") + definition(*member, recursion_.bodies.at(member));
+    if (!recursive.empty()) recursion_ = structural_recursion(store_, recursive, plain);
+    for (const Knot& knot : knots_of(recursion_, recursive)) {
+      members_ = knot.is_recursive ? knot.functions : std::vector<const Function*>();
+      const char* keyword = knot.is_recursive ? "Fixpoint " : "Definition ";
+      for (const Function* function : knot.functions)
+        text += (function == knot.functions[0] ? keyword : "\nwith ") +
+                definition(*function, recursion_.bodies.at(function));
       text += ".\n";
     }
-    for (const Function* function : plain) text += "Definition " + definition(*function, plain_body(store_, *function)) + ".\n";
+    members_.clear();
+    for (const Function* function : plain)
+      text += "Definition " + definition(*function, plain_body(store_, *function)) + ".\n";
     for (const Function* function : group) {
       for (std::size_t i = 0; i < function->clauses.size(); ++i) text += clause_lemma(*function, i);
     }
@@ -61,7 +64,7 @@ class GroupWriter {
 
   std::string definition(const Function& function, const Branch& body) {
     function_ = &function;
-    falling_ = recursion_.falling.contains(&function) ? recursion_.falling.at(&function) : -1;
+    falling_ = members_.empty() ? -1 : recursion_.falling.at(&function);
     std::string text = printer_.function(function);
     for (const int level : levels_of(function)) {
       text += fmt::format(" {{{} : nat}}", printer_.level_variable(level));
@@ -86,7 +89,8 @@ class GroupWriter {
       bindings.levels.emplace_back(levels[i], Level::of_variable(unused));
       text += fmt::format("forall {} : nat, ", printer_.level_variable(unused));
     }
-    for (const Type parameter : member.parameters) text += printer_.type(map_levels(parameter, bindings)) + " -> ";
+    for (const Type parameter : member.parameters)
+      text += printer_.type(map_levels(parameter, bindings)) + " -> ";
     return text + printer_.type(map_levels(member.result, bindings)) + ")";
   }
 
@@ -107,13 +111,14 @@ class GroupWriter {
     const std::string zero = branch(body.cases[0], depth, newline + "  ");
     const std::string successor = branch(body.cases[1], depth + (falls ? 1 : 0), newline + "  ");
     return fmt::format("match {0} return {1} with{2}| O => {3}{4}{2}| S {0} => {3}{5}{2}end{6}", level,
-                       types + type_at(*function_, body.parameters), newline, parameters, zero, successor, arguments);
+                       types + type_at(*function_, body.parameters), newline, parameters, zero, successor,
+                       arguments);
   }
 
   std::string leaf(const Branch& body, int depth) {
     const CallHead head = [&](Term call) -> std::string {
-      const auto falling = recursion_.falling.find(&call.function());
-      const int offset = falling_ < 0 || falling == recursion_.falling.end() ? 0 : level_in(call, falling->second).offset;
+      if (std::ranges::count(members_, &call.function()) == 0) return "";
+      const int offset = level_in(call, recursion_.falling.at(&call.function())).offset;
       if (offset == 0) return "";
       std::string text = passed_name(call.function(), depth - offset);
       for (std::size_t i = 1; i < level_variables(call.function()).size(); ++i) text += " _";
@@ -142,14 +147,14 @@ class GroupWriter {
       proof = fmt::format("transitivity ({}); [{} | halves; reflexivity]",
                           printer_.with_lets(clause_body(store_, clause, clause.patterns), {}), proof);
     }
-    return fmt::format("Lemma {}{} :\n  {} = ({}).\nProof. {}. Qed.\n", clause_name(printer_, function, index),
-                       printer_.binders(rule.levels, rule.variables), printer_.term(rule.left),
-                       printer_.with_lets(rule.right, clause.bindings), proof);
+    return fmt::format("Lemma {}{} :\n  {} = ({}).\nProof. {}. Qed.\n",
+                       clause_name(printer_, function, index), printer_.binders(rule.levels, rule.variables),
+                       printer_.term(rule.left), printer_.with_lets(rule.right, clause.bindings), proof);
   }
 
   TermStore& store_;
   Printer& printer_;
-  std::vector<const Function*> members_;
+  std::vector<const Function*> members_;  // of the Fixpoint being written
   Recursion recursion_;
   int deepest_ = 0;
   const Function* function_ = nullptr;  // the one being written
@@ -160,11 +165,13 @@ std::string scalar_definition(Printer& printer, const Function& function) {
   if (function.is_opaque) {
     std::string signature;
     for (const Type parameter : function.parameters) signature += printer.type(parameter) + " -> ";
-    return fmt::format("Variable {} : {}.\n", printer.function(function), signature + printer.type(function.result));
+    return fmt::format("Variable {} : {}.\n", printer.function(function),
+                       signature + printer.type(function.result));
   }
   const Clause& clause = function.clauses[0];
-  return fmt::format("Definition {}{} : {} := {}.\n", printer.function(function), printer.binders({}, clause.patterns),
-                     printer.type(function.result), printer.with_lets(clause.body, clause.bindings));
+  return fmt::format("Definition {}{} : {} := {}.\n", printer.function(function),
+                     printer.binders({}, clause.patterns), printer.type(function.result),
+                     printer.with_lets(clause.body, clause.bindings));
 }
 
 }  // namespace
@@ -184,9 +191,11 @@ std::string definitions(TermStore& store, Printer& printer) {
     for (const Function* function : group) {
       if (function->is_opaque) continue;
       const std::string spelling = to_source(*function, {});
-      if (spelling != printer.function(*function)) text += comment(printer.function(*function) + " is " + spelling) + "\n";
+      if (spelling != printer.function(*function))
+        text += comment(printer.function(*function) + " is " + spelling) + "\n";
     }
-    text += group[0]->is_scalar() ? scalar_definition(printer, *group[0]) : GroupWriter(store, printer).write(group);
+    text += group[0]->is_scalar() ? scalar_definition(printer, *group[0])
+                                  : GroupWriter(store, printer).write(group);
   }
   return text;
 }

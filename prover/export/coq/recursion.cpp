@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "rewriter/base/components.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/level_match.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -33,7 +34,8 @@ std::optional<Bindings> bindings_of(TermStore& store, const Clause& clause, std:
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (!match(all, clause.patterns[i].type(), operands[i].type(), bindings)) return std::nullopt;
   }
-  for (std::size_t i = 0; i < operands.size(); ++i) bind_parts(store, clause.patterns[i], operands[i], bindings);
+  for (std::size_t i = 0; i < operands.size(); ++i)
+    bind_parts(store, clause.patterns[i], operands[i], bindings);
   return bindings;
 }
 
@@ -45,10 +47,16 @@ std::pair<const Clause*, Bindings> choose_clause(TermStore& store, const Functio
   for (const Clause& clause : function.clauses) {
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Level level = operands[i].level();
-      if (!level.is_constant() && level.offset < clause.patterns[i].level().offset) throw Undecided{level.variable};
+      if (!level.is_constant() && level.offset < clause.patterns[i].level().offset)
+        throw Undecided{level.variable};
     }
   }
   throw NoSuchForm();
+}
+
+void add_bodies(const Branch& branch, std::vector<Term>& bodies) {
+  if (branch.cases.empty()) bodies.push_back(branch.body);
+  for (const Branch& inner : branch.cases) add_bodies(inner, bodies);
 }
 
 class Builder {
@@ -73,7 +81,8 @@ class Builder {
                             : Level();
       branch.body = lowered(instantiate(store_, clause->body, bindings), own);
       for (const auto& [variable, part] : bindings.terms) branch.names.push_back({variable.name(), part});
-      for (const auto& [name, term] : clause->bindings) branch.names.push_back({name, instantiate(store_, term, bindings)});
+      for (const auto& [name, term] : clause->bindings)
+        branch.names.push_back({name, instantiate(store_, term, bindings)});
     } catch (const Undecided& undecided) {
       branch.variable = undecided.variable;
       for (const Level value : {Level::constant(0), Level::of_variable(branch.variable, 1)}) {
@@ -114,14 +123,16 @@ std::vector<int> level_variables(const Function& function) {
   std::vector<int> variables;
   for (const Type parameter : function.parameters) {
     const Level level = parameter.level();
-    if (!level.is_constant() && std::ranges::count(variables, level.variable) == 0) variables.push_back(level.variable);
+    if (!level.is_constant() && std::ranges::count(variables, level.variable) == 0)
+      variables.push_back(level.variable);
   }
   return variables;
 }
 
 Level level_in(Term call, int variable) {
   LevelMatch levels;
-  for (std::size_t i = 0; i < call.operands().size(); ++i) levels.match(call.function().parameters[i], call[i].type());
+  for (std::size_t i = 0; i < call.operands().size(); ++i)
+    levels.match(call.function().parameters[i], call[i].type());
   return levels(Level::of_variable(variable));
 }
 
@@ -129,7 +140,9 @@ Term clause_body(TermStore& store, const Clause& clause, std::span<const Term> o
   return instantiate(store, clause.body, bindings_of(store, clause, operands).value_or(Bindings()));
 }
 
-Branch plain_body(TermStore& store, const Function& function) { return Builder(store, {}, {}).build(function); }
+Branch plain_body(TermStore& store, const Function& function) {
+  return Builder(store, {}, {}).build(function);
+}
 
 Recursion structural_recursion(TermStore& store, std::span<const Function* const> functions,
                                std::span<const Function* const> others) {
@@ -152,8 +165,28 @@ Recursion structural_recursion(TermStore& store, std::span<const Function* const
       continue;
     }
   }
-  throw Error("the recursion of " + functions[0]->name + " does not lower one and the same level each time, as Coq needs",
+  throw Error("the recursion of " + functions[0]->name +
+                  " does not lower one and the same level each time, as Coq needs",
               "export the proof in another format, or give each level a function of its own");
+}
+
+std::vector<Knot> knots_of(const Recursion& recursion, std::span<const Function* const> functions) {
+  std::vector<std::vector<std::size_t>> callees(functions.size());
+  for (std::size_t caller = 0; caller < functions.size(); ++caller) {
+    std::vector<Term> bodies;
+    add_bodies(recursion.bodies.at(functions[caller]), bodies);
+    for (const Term term : subterms(bodies)) {
+      const auto callee = std::ranges::find(functions, term.is(Kind::Call) ? &term.function() : nullptr);
+      if (callee != functions.end()) callees[caller].push_back(callee - functions.begin());
+    }
+  }
+  std::vector<Knot> knots;
+  for (const auto& component : components_of(callees)) {
+    knots.push_back({.is_recursive = component.size() > 1 ||
+                                     std::ranges::count(callees[component[0]], component[0]) > 0});
+    for (const std::size_t member : component) knots.back().functions.push_back(functions[member]);
+  }
+  return knots;
 }
 
 }  // namespace tiezip::coq

@@ -15,8 +15,8 @@ struct Branch {
   std::vector<Binding> names;
 };
 
-// Functions that call each other, in a form whose recursion Coq can see to end: in each branch, every call among
-// them is at a lower value of the `falling` level variable. Calls that were not have been unfolded.
+// Functions that call each other, in a form whose recursion Coq can see to end: in each branch, every call
+// among them is at a lower value of the `falling` level variable. Calls that were not have been unfolded.
 struct Recursion {
   std::map<const Function*, int> falling;
   std::map<const Function*, Branch> bodies;
@@ -38,5 +38,14 @@ Branch plain_body(TermStore& store, const Function& function);
 // Throws Error if it finds no such form.
 Recursion structural_recursion(TermStore& store, std::span<const Function* const> functions,
                                std::span<const Function* const> others);
+
+// Functions that must be defined together.
+struct Knot {
+  std::vector<const Function*> functions;
+  bool is_recursive = false;
+};
+
+// Unfolding can untie a recursion. Each knot comes after those that it calls.
+std::vector<Knot> knots_of(const Recursion& recursion, std::span<const Function* const> functions);
 
 }  // namespace tiezip::coq

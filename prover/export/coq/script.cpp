@@ -21,19 +21,23 @@ std::vector<bool> survivors(std::span<const Rule> facts, std::span<const Rule> k
   std::vector<bool> survives;
   for (const Rule& fact : facts) {
     survives.push_back(!kept.empty() && kept[0].name == fact.name && kept[0].left == fact.left &&
-                       kept[0].right == fact.right && kept[0].variables == fact.variables && kept[0].levels == fact.levels);
+                       kept[0].right == fact.right && kept[0].variables == fact.variables &&
+                       kept[0].levels == fact.levels);
     if (survives.back()) kept = kept.subspan(1);
   }
   return survives;
 }
 
-std::size_t place_of(const Goal& goal, const std::string& fact) { return goal.fact(fact) - goal.facts.data(); }
+std::size_t place_of(const Goal& goal, const std::string& fact) {
+  return goal.fact(fact) - goal.facts.data();
+}
 
 }  // namespace
 
 const std::vector<std::string>& Script::names_of(const Theorem& theorem) {
   std::vector<std::string>& names = names_[&theorem.claims()];
-  for (const Rule& claim : std::span(theorem.claims()).subspan(names.size())) names.push_back(printer_.names.fresh(claim.name));
+  for (const Rule& claim : std::span(theorem.claims()).subspan(names.size()))
+    names.push_back(printer_.names.fresh(claim.name));
   return names;
 }
 
@@ -45,7 +49,8 @@ void Script::add(const Theorem& theorem, const char* keyword) {
     const Rule& claim = theorem.claims()[i];
     const std::string statement = printer_.rule(claim);
     write(enter({}, claim), theorem.proofs()[i]);
-    text_ += fmt::format("\n{} {} :\n  {}.\nProof.\n{}Qed.\n", keyword, names_of(theorem)[i], statement, std::exchange(proof_, ""));
+    text_ += fmt::format("\n{} {} :\n  {}.\nProof.\n{}Qed.\n", keyword, names_of(theorem)[i], statement,
+                         std::exchange(proof_, ""));
   }
   proof_ = std::move(interrupted);
   depth_ = depth;
@@ -85,9 +90,11 @@ Script::State Script::enter(const State& outer, const Rule& rule) {
   State state{open_rule(outer.goal, rule), outer.levels};
   const std::span facts = state.goal.facts;
   const std::span variables = state.goal.variables;
-  const std::vector<bool> survives = survivors(outer.goal.facts, facts.first(facts.size() - rule.premises.size()));
+  const std::vector<bool> survives =
+      survivors(outer.goal.facts, facts.first(facts.size() - rule.premises.size()));
   std::vector<std::string> hidden;
-  for (std::size_t i = 0; i < survives.size(); ++i) (survives[i] ? state.facts : hidden).push_back(outer.facts[i]);
+  for (std::size_t i = 0; i < survives.size(); ++i)
+    (survives[i] ? state.facts : hidden).push_back(outer.facts[i]);
   for (const Term variable : outer.goal.variables) {
     if (std::ranges::count(variables.first(variables.size() - rule.variables.size()), variable) == 0)
       hidden.push_back(printer_.variable(variable.name()));
@@ -104,8 +111,8 @@ Script::State Script::enter(const State& outer, const Rule& rule) {
 void Script::focus(const char* side, Term whole, const Position& position, Term to) {
   const Term hole = store_.variable("<hole>", to.type());
   const std::string name = printer_.names.of("hole", "h");
-  const std::string context =
-      printer_.term(replace_at(store_, whole, position, hole), [&](Term term) { return term == hole ? name : ""; });
+  const std::string context = printer_.term(replace_at(store_, whole, position, hole),
+                                            [&](Term term) { return term == hole ? name : ""; });
   line(fmt::format("on_{} (fun {} : {} => {}) ({}) ({}).", side, name, printer_.type(to.type()), context,
                    printer_.term(subterm_at(whole, position)), printer_.term(to)));
 }
@@ -115,7 +122,8 @@ void Script::write(const State& state, const Proof& proof) {
   std::visit([&](const auto& inference) { write(state, inference, proof, goals); }, proof.inference);
 }
 
-void Script::write(State state, const Calculate& calculation, const Proof& proof, std::span<const Goal> goals) {
+void Script::write(State state, const Calculate& calculation, const Proof& proof,
+                   std::span<const Goal> goals) {
   StepProver prover(store_, printer_, identities_, state.goal.facts, state.facts, budget_);
   const auto follow = [&](const char* side, Term term, std::span<const Step> steps) {
     for (const Step& step : steps) {
@@ -135,7 +143,8 @@ void Script::write(State state, const Calculate& calculation, const Proof& proof
   write(state, proof.subproofs[0]);
 }
 
-void Script::write(State state, const Congruence& /*congruence*/, const Proof& proof, std::span<const Goal> goals) {
+void Script::write(State state, const Congruence& /*congruence*/, const Proof& proof,
+                   std::span<const Goal> goals) {
   Term left = state.goal.left;
   const Term right = state.goal.right;
   for (std::size_t i = 0, next = 0; next < goals.size(); ++i) {
@@ -148,10 +157,12 @@ void Script::write(State state, const Congruence& /*congruence*/, const Proof& p
   line("reflexivity.");
 }
 
-void Script::write(const State& state, const Solver& solver, const Proof& /*proof*/, std::span<const Goal> /*goals*/) {
+void Script::write(const State& state, const Solver& solver, const Proof& /*proof*/,
+                   std::span<const Goal> /*goals*/) {
   const Goal& goal = state.goal;
   std::vector<KnownFact> facts;
-  for (const std::string& name : solver.facts) facts.push_back({*goal.fact(name), state.facts[place_of(goal, name)]});
+  for (const std::string& name : solver.facts)
+    facts.push_back({*goal.fact(name), state.facts[place_of(goal, name)]});
   line(fmt::format("change ({}).", printer_.rule({.left = goal.left, .right = goal.right})));
   line(identities_.by_solver(goal.left, goal.right, facts) + ".");
 }
@@ -190,10 +201,12 @@ void Script::write(State state, const Split& split, const Proof& proof, std::spa
   std::string pattern = printer_.variable(split.names[0]);
   const bool is_list = split.variable.type().is_list();
   for (const std::string& name : std::span(split.names).subspan(1))
-    pattern = is_list ? pattern + " & " + printer_.variable(name) : fmt::format("[{} {}]", pattern, printer_.variable(name));
+    pattern = is_list ? pattern + " & " + printer_.variable(name)
+                      : fmt::format("[{} {}]", pattern, printer_.variable(name));
   const char* form = split.names.size() == 1 ? "sing" : split.constructor == Constructor::Tie ? "tie" : "zip";
-  line(fmt::format("rename {} into {}; destruct {}.", printer_.variable(split.variable.name()), whole,
-                   is_list ? fmt::format("(as_{} {}) as ({} & ->)", form, whole, pattern) : whole + " as " + pattern));
+  line(fmt::format(
+      "rename {} into {}; destruct {}.", printer_.variable(split.variable.name()), whole,
+      is_list ? fmt::format("(as_{} {}) as ({} & ->)", form, whole, pattern) : whole + " as " + pattern));
   state.goal = goals[0];
   write(state, proof.subproofs[0]);
 }
@@ -228,11 +241,14 @@ void Script::write(State state, const Use& use, const Proof& proof, std::span<co
   };
   Rule partial = fact;
   std::erase_if(partial.levels, [&](int level) { return use.bindings.find(level).has_value(); });
-  std::erase_if(partial.variables, [&](Term variable) { return static_cast<bool>(use.bindings.find(variable)); });
+  std::erase_if(partial.variables,
+                [&](Term variable) { return static_cast<bool>(use.bindings.find(variable)); });
   for (const int level : fact.levels)
-    call += use.bindings.find(level) ? " " + printer_.level(use.bindings(Level::of_variable(level))) : pass(parameters);
+    call += use.bindings.find(level) ? " " + printer_.level(use.bindings(Level::of_variable(level)))
+                                     : pass(parameters);
   for (const Term variable : fact.variables)
-    call += use.bindings.find(variable) ? " " + printer_.argument(use.bindings.find(variable)) : pass(parameters);
+    call +=
+        use.bindings.find(variable) ? " " + printer_.argument(use.bindings.find(variable)) : pass(parameters);
   std::vector<Rule> discharged;
   for (const Rule& premise : substitute(store_, partial, use.bindings).premises) {
     const bool stays = free_names(premise).meets(bound_names(instance));
@@ -241,9 +257,12 @@ void Script::write(State state, const Use& use, const Proof& proof, std::span<co
   }
   line(fmt::format("assert ({} : {}).", add_fact(state, instance), printer_.rule(instance)));
   in_braces([&] {
-    for (auto premise = discharged.rbegin(); premise != discharged.rend(); ++premise) line(fmt::format("cut ({}).", printer_.rule(*premise)));
-    line(fmt::format("exact ({}{}).", count == 0 ? "" : "fun" + discharged_names + parameters + " => ", call));
-    for (std::size_t i = 0; i < discharged.size(); ++i) in_braces([&] { write(enter(outer, discharged[i]), proof.subproofs[i]); });
+    for (auto premise = discharged.rbegin(); premise != discharged.rend(); ++premise)
+      line(fmt::format("cut ({}).", printer_.rule(*premise)));
+    line(
+        fmt::format("exact ({}{}).", count == 0 ? "" : "fun" + discharged_names + parameters + " => ", call));
+    for (std::size_t i = 0; i < discharged.size(); ++i)
+      in_braces([&] { write(enter(outer, discharged[i]), proof.subproofs[i]); });
   });
   state.goal = goals.back();
   write(state, proof.subproofs.back());
@@ -260,11 +279,12 @@ std::string Script::part_of(const KnownFact& whole, const Rule& part, std::size_
   const Term term = whole.rule.left;
   if (term.is(Kind::Apply)) return identities_.by_solver(part.left, part.right, {&whole, 1});
   if (term.is(Constructor::Zip)) return fmt::format("exact (proj{} (zip_parts {}))", index + 1, whole.proof);
-  const Term hole = store_.variable("<hole>", term.type());
+  const Term hole = store_.variable("whole", term.type());
   const Term selected = term.is(Kind::Tuple)    ? store_.field(hole, index)
                         : term.is(Kind::Single) ? store_.primitive(Kind::First, hole)
                                                 : store_.half(Constructor::Tie, index, hole);
-  return fmt::format("exact (f_equal (fun{} => {}) {})", printer_.binders({}, {&hole, 1}), printer_.term(selected), whole.proof);
+  return fmt::format("exact (f_equal (fun{} => {}) {})", printer_.binders({}, {&hole, 1}),
+                     printer_.term(selected), whole.proof);
 }
 
 void Script::write(State state, const Decompose& decompose, const Proof& proof, std::span<const Goal> goals) {
@@ -288,8 +308,9 @@ void Script::write(State state, const Decompose& decompose, const Proof& proof, 
       whole.proof = "(" + name;
       for (const int level : fact.levels) whole.proof += " " + printer_.level_variable(level);
       for (const Term variable : fact.variables) whole.proof += " " + printer_.variable(variable.name());
-      for (const std::string& premise : std::span(inner.facts).last(fact.premises.size())) whole.proof += " " + premise;
-      whole.proof = fmt::format("({}) : {})", "(" + whole.proof, printer_.rule(whole.rule));
+      for (const std::string& premise : std::span(inner.facts).last(fact.premises.size()))
+        whole.proof += " " + premise;
+      whole.proof = fmt::format("({}) : {})", whole.proof, printer_.rule(whole.rule));
       line(part_of(whole, part, i) + ".");
     });
   }
