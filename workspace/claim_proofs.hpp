@@ -1,7 +1,7 @@
 #pragma once
 
 #include "prover/blocks/outline.hpp"
-#include "prover/theorem_prover.hpp"
+#include "workspace/named_claim.hpp"
 
 namespace tiezip {
 
@@ -17,17 +17,13 @@ class ClaimProofs {
   // Throws ClaimFailed if a test shows that the theorem is false, and Stopped.
   ClaimProofs(const Spec& spec, const std::string& name, Budget& budget);
 
-  TermStore& store() { return prover_.store(); }
+  TermStore& store() { return claim_.store(); }
   const std::vector<Part>& parts() const { return parts_; }
   // Of a part that is proved. It cites the theorems that stand before the claim, and spells out other lemmas.
   outline::Outline outline_of(const Part& part);
 
  private:
-  void prove_theorem(const ast::Claim& theorem, Budget& budget);
-  void prove_generated(const ast::Definition& definition, Budget& budget);
-
-  TheoremProver prover_;
-  Specialiser specialiser_;
+  NamedClaim claim_;
   std::set<std::string> earlier_;
   std::vector<Part> parts_;
 };

@@ -29,11 +29,13 @@ std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofE
     return to_smtlib(claim.store(), claim.statements(), budget);
   }
   std::vector<Theorem> theorems;
-  auto statement = claim.statements().begin();
-  for (const auto& [finding, theorem] : claim.prove(limits)) {
-    if (theorem) theorems.push_back(*theorem);
-    if (!theorem) result.unproved.emplace_back(statement->name, finding);
-    ++statement;
+  for (const Statement& statement : claim.statements()) {
+    const auto [finding, theorem] = claim.verify(statement, limits);
+    if (theorem) {
+      theorems.push_back(*theorem);
+    } else {
+      result.unproved.emplace_back(statement.name, finding);
+    }
   }
   if (!result.unproved.empty()) return "";
   if (request.format == ProofFormat::Json) return to_certificate(theorems);
@@ -53,8 +55,10 @@ ProofExport export_proof(const ProofExportRequest& request) {
   const std::shared_ptr<const Spec> spec = open_spec(request.spec);
   NamedClaim claim(*spec, request.claim);
   if (claim.statements().empty()) {
-    throw Error(fmt::format(fmt::runtime(spec->scope.contains(request.claim) ? "`{}` is no HDF or CDF, so no claims are generated for it"
-                                                                             : "there is no theorem or function named `{}`"), request.claim),
+    throw Error(fmt::format(fmt::runtime(spec->scope.contains(request.claim)
+                                             ? "`{}` is no HDF or CDF, so no claims are generated for it"
+                                             : "there is no theorem or function named `{}`"),
+                            request.claim),
                 fmt::format("`tiezip verify {}` lists the claims", request.spec.string()));
   }
   require_no_spec(request.output, *spec);

@@ -25,23 +25,17 @@ NamedClaim::NamedClaim(const Spec& spec, const std::string& name)
     statements_ = claims_of_factors(store(), *function, analysis.calls[0].factors);
 }
 
-std::vector<NamedClaim::Part> NamedClaim::prove(const CheckLimits& limits) {
-  std::vector<Part> parts;
-  for (const Statement& statement : statements_) parts.push_back(theorem_ ? prove_theorem(limits) : prove_generated(statement, limits));
-  return parts;
+Attempt NamedClaim::attempt(const Statement& statement, Budget& budget) {
+  return theorem_ ? prover_.attempt(*theorem_, budget) : prove(store(), statement, {}, {}, budget);
 }
 
-NamedClaim::Part NamedClaim::prove_theorem(const CheckLimits& limits) {
-  const Finding started = start_theorem(prover_, *theorem_, limits);
-  if (started.verdict == Verdict::Unknown) return {finish_theorem(spec_, *theorem_, started, limits)};
+NamedClaim::Part NamedClaim::verify(const Statement& statement, const CheckLimits& limits) {
+  Finding finding =
+      theorem_ ? start_theorem(prover_, *theorem_, limits) : check_generated(store(), statement, limits);
+  if (theorem_ && finding.verdict == Verdict::Unknown)
+    finding = finish_theorem(spec_, *theorem_, finding, limits);
   Budget budget = limits.budget();
-  return {started, started.verdict == Verdict::Proved ? prover_.attempt(*theorem_, budget).theorem : std::nullopt};
-}
-
-NamedClaim::Part NamedClaim::prove_generated(const Statement& statement, const CheckLimits& limits) {
-  const Finding finding = check_generated(store(), statement, limits);
-  Budget budget = limits.budget();
-  return {finding, finding.verdict == Verdict::Proved ? tiezip::prove(store(), statement, {}, {}, budget).theorem : std::nullopt};
+  return {finding, finding.verdict == Verdict::Proved ? attempt(statement, budget).theorem : std::nullopt};
 }
 
 }  // namespace tiezip

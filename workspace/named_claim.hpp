@@ -20,13 +20,11 @@ class NamedClaim {
   const ast::Claim* theorem() const { return theorem_; }
   const std::vector<Statement>& statements() const { return statements_; }
 
-  // One for each statement.
-  std::vector<Part> prove(const CheckLimits& limits);
+  // These take one of statements(). The first only looks for a proof, and throws Stopped.
+  Attempt attempt(const Statement& statement, Budget& budget);
+  Part verify(const Statement& statement, const CheckLimits& limits);
 
  private:
-  Part prove_theorem(const CheckLimits& limits);
-  Part prove_generated(const Statement& statement, const CheckLimits& limits);
-
   const Spec& spec_;
   TheoremProver prover_;
   Specialiser specialiser_;

@@ -13,11 +13,8 @@ namespace {
 
 // Past these, Coq takes too long.
 constexpr std::size_t kMostBooleans = 14;
-constexpr std::size_t kMostLinearCases = 16;
-constexpr std::size_t kMostPairs = 45;
+constexpr std::size_t kMostLinearCases = 8;
 constexpr int kLargestExponent = 64;
-
-bool is_native(Term term) { return term.type().is_in({Base::Bool, Base::Int}); }
 
 bool is_int_between(Term term, int low, int high) {
   return term.is(Kind::Constant) && term.type() == Base::Int && term.value().as<Integer>() >= low &&
@@ -33,7 +30,9 @@ bool is_ring_operation(Term term) {
 }
 
 // A variable of which nothing is known, for each term.
-Term unknown(TermStore& store, Term term, Type type) { return store.variable("?" + std::to_string(term.id()), type); }
+Term unknown(TermStore& store, Term term, Type type) {
+  return store.variable("?" + std::to_string(term.id()), type);
+}
 
 class PolynomialView {
  public:
@@ -46,7 +45,8 @@ class PolynomialView {
       if (std::ranges::count(nonzero_, term) == 0) return unknown(store_, term, term.type());
       // Polynomials know that these two are never 0.
       const Term list = unknown(store_, term, Type::list(term.type(), Level::of_variable(0)));
-      return term.type() == Base::Rat ? store_.count(Kind::Len, list, Base::Rat) : store_.primitive(Kind::Twiddles, list);
+      return term.type() == Base::Rat ? store_.count(Kind::Len, list, Base::Rat)
+                                      : store_.primitive(Kind::Twiddles, list);
     });
   }
 
@@ -72,8 +72,7 @@ class LinearView {
  public:
   LinearView(TermStore& store, Budget& budget) : store_(store), budget_(budget) {}
 
-  std::vector<Term> calls;
-  std::size_t cases = 0;
+  std::size_t cases = 0;  // each doubles the work of `lia`
 
   Term view(Term term) {
     if (const auto known = views_.find(term); known != views_.end()) return known->second;
@@ -92,7 +91,7 @@ class LinearView {
 
   Term look_at(Term term) {
     if (term.is(Kind::Constant)) return term;
-    if (term.is(Kind::Call) && std::ranges::all_of(term.operands(), is_native)) calls.push_back(term);
+    if (!is_seen(term) && term.type() == Base::Bool) ++cases;
     if (!is_seen(term)) return unknown(store_, term, term.type());
     if (term.type() == Base::Int && is_any(term, {Op::Larger, Op::Smaller, Op::Abs})) ++cases;
     std::vector<Term> operands;
@@ -115,9 +114,10 @@ Term without_products(TermStore& store, Term whole) {
     for (; term.is(Op::Multiply); term = term[0]) factors.push_back(term[1]);
     if (!term.is(Kind::Constant)) factors.push_back(std::exchange(term, store.integer(1, Base::Int)));
     Term product = factors[0];
-    for (std::size_t i = 1; i < factors.size(); ++i) product = store.apply(Op::Multiply, {product, factors[i]});
-    return store.apply(Op::Multiply,
-                       {term, factors.size() == 1 ? without_products(store, product) : unknown(store, product, Base::Int)});
+    for (std::size_t i = 1; i < factors.size(); ++i)
+      product = store.apply(Op::Multiply, {product, factors[i]});
+    return store.apply(Op::Multiply, {term, factors.size() == 1 ? without_products(store, product)
+                                                                : unknown(store, product, Base::Int)});
   });
 }
 
@@ -126,7 +126,8 @@ Term without_products(TermStore& store, Term whole) {
 bool is_polynomial_identity(TermStore& store, Equation goal, std::span<const Term> nonzero, Budget& budget) {
   if (!goal.left.type().is_in(kRings)) return false;
   PolynomialView polynomials(store, nonzero);
-  const Term difference = store.apply(Op::Subtract, {polynomials.view(goal.left), polynomials.view(goal.right)});
+  const Term difference =
+      store.apply(Op::Subtract, {polynomials.view(goal.left), polynomials.view(goal.right)});
   return polynomial_form(store, difference, budget) == store.integer(0, goal.left.type());
 }
 
@@ -136,11 +137,17 @@ bool is_tautology(TermStore& store, Equation goal, Budget& budget) {
   std::set<Term> atoms;
   const std::function<Term(Term)> bit = [&](Term whole) {
     return transform(store, whole, [&](Term term) -> Term {
-      if (is_any(term, {Op::And, Op::Or, Op::Not}) || (!on_bits && (term.is(Op::Xor) || term.is(Kind::Constant)))) return {};
+      if (is_any(term, {Op::And, Op::Or, Op::Not}) ||
+          (!on_bits && (term.is(Op::Xor) || term.is(Kind::Constant))))
+        return {};
       if (is_int_between(term, -1, 0)) return store.boolean(is_int_between(term, -1, -1));
-      if (!is_any(term, {Op::BitAnd, Op::BitOr, Op::Xor})) return *atoms.insert(unknown(store, term, Base::Bool)).first;
+      if (!is_any(term, {Op::BitAnd, Op::BitOr, Op::Xor}))
+        return *atoms.insert(unknown(store, term, Base::Bool)).first;
       budget.spend();
-      return store.apply(term.is(Op::Xor) ? Op::Xor : term.is(Op::BitOr) ? Op::Or : Op::And, {bit(term[0]), bit(term[1])});
+      return store.apply(term.is(Op::Xor)     ? Op::Xor
+                         : term.is(Op::BitOr) ? Op::Or
+                                              : Op::And,
+                         {bit(term[0]), bit(term[1])});
     });
   };
   const Proposition claim{.left = bit(goal.left), .right = bit(goal.right)};
@@ -157,13 +164,17 @@ bool follows_by_congruence(std::span<const Equation> facts, Equation goal, Budge
     while (parents.contains(term)) term = parents[term];
     return term;
   };
-  const auto unite = [&](Term a, Term b) { return leader(a) != leader(b) && parents.emplace(leader(a), leader(b)).second; };
+  const auto unite = [&](Term a, Term b) {
+    return leader(a) != leader(b) && parents.emplace(leader(a), leader(b)).second;
+  };
   for (const Equation& fact : facts) unite(fact.left, fact.right);
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     budget.spend(terms.size() * terms.size() / 16);
     for (const Term a : terms) {
       for (const Term b : terms) {
-        if (!(a < b) || !same_head(a, b) || !std::ranges::equal(a.operands(), b.operands(), {}, leader, leader)) continue;
+        if (!(a < b) || !same_head(a, b) ||
+            !std::ranges::equal(a.operands(), b.operands(), {}, leader, leader))
+          continue;
         has_grown = (a.type() == b.type() && unite(a, b)) || has_grown;
       }
     }
@@ -175,8 +186,7 @@ bool follows_by_congruence(std::span<const Equation> facts, Equation goal, Budge
   return is_absurd || leader(goal.left) == leader(goal.right);
 }
 
-std::optional<std::vector<Equation>> follows_linearly(TermStore& store, std::span<const Equation> facts, Equation goal,
-                                                      Budget& budget) {
+bool follows_linearly(TermStore& store, std::span<const Equation> facts, Equation goal, Budget& budget) {
   LinearView linear(store, budget);
   const auto equal = [&](Term a, Term b) {
     return without_products(store, store.apply(Op::Equal, {linear.view(a), linear.view(b)}));
@@ -186,23 +196,7 @@ std::optional<std::vector<Equation>> follows_linearly(TermStore& store, std::spa
   for (const Equation& fact : facts) {
     if (is_native(fact.left)) hypotheses.push_back({.left = equal(fact.left, fact.right)});
   }
-  std::vector<Equation> pairs;
-  const auto holds = [&] { return linear.cases <= kMostLinearCases && is_valid(store, claim, hypotheses, budget); };
-  if (holds()) return pairs;
-  for (std::size_t i = 0; i < linear.calls.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const Term a = linear.calls[i];
-      const Term b = linear.calls[j];
-      if (!same_head(a, b)) continue;
-      if (pairs.size() == kMostPairs) return std::nullopt;
-      pairs.push_back({a, b});
-      Term law = equal(a, b);
-      for (std::size_t k = 0; k < a.operands().size(); ++k)
-        law = store.apply(Op::Or, {law, store.apply(Op::Not, {equal(a[k], b[k])})});
-      hypotheses.push_back({.left = law});
-    }
-  }
-  return !pairs.empty() && holds() ? std::optional(pairs) : std::nullopt;
+  return linear.cases <= kMostLinearCases && is_valid(store, claim, hypotheses, budget);
 }
 
 }  // namespace tiezip::coq

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "rewriter/base/budget.hpp"
 #include "rewriter/rules/rule.hpp"
 
@@ -15,6 +13,8 @@ struct Equation {
   friend auto operator<=>(const Equation&, const Equation&) = default;
 };
 
+inline bool is_native(Term term) { return term.type().is_in({Base::Bool, Base::Int}); }
+
 // `ring`, or `field` where the divisors are numbers or `nonzero` variables.
 bool is_polynomial_identity(TermStore& store, Equation goal, std::span<const Term> nonzero, Budget& budget);
 
@@ -24,8 +24,7 @@ bool is_tautology(TermStore& store, Equation goal, Budget& budget);
 // `congruence`.
 bool follows_by_congruence(std::span<const Equation> facts, Equation goal, Budget& budget);
 
-// `lia`. It must be told that equal operands give equal results, for the pairs of calls that come back.
-std::optional<std::vector<Equation>> follows_linearly(TermStore& store, std::span<const Equation> facts,
-                                                      Equation goal, Budget& budget);
+// `lia`. If the goal is of neither bools nor ints, the facts must contradict each other.
+bool follows_linearly(TermStore& store, std::span<const Equation> facts, Equation goal, Budget& budget);
 
 }  // namespace tiezip::coq

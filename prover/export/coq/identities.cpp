@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "prover/kernel/binding.hpp"
 #include "prover/kernel/polynomial.hpp"
 #include "prover/kernel/scalar_view.hpp"
+#include "prover/smt/validity.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip::coq {
@@ -20,6 +22,20 @@ Term with_roots_as_squares(TermStore& store, Term whole) {
     const Term twiddles = store.primitive(Kind::Twiddles, term[0]);
     return store.apply(Op::Multiply, {twiddles, twiddles});
   });
+}
+
+// Drops the variables that a law binds and does not use, and gives the proof of what is left.
+std::string without_idle_variables(Printer& printer, Rule& law, const std::string& proof) {
+  const FreeNames used = free_names(law.left, law.right);
+  std::string arguments;
+  for (const Term variable : law.variables)
+    arguments += " " + (used.variables.contains(variable) ? printer.term(variable)
+                                                          : printer.some_value(variable.type()));
+  if (std::erase_if(law.variables, [&](Term variable) { return !used.variables.contains(variable); }) == 0)
+    return proof;
+  return fmt::format("({}{}{})",
+                     law.variables.empty() ? "" : "fun" + printer.binders({}, law.variables) + " => ", proof,
+                     arguments);
 }
 
 }  // namespace
@@ -48,10 +64,11 @@ Identities::Problem Identities::view(Term left, Term right, std::span<const Know
     rule.left = opened(rule.left);
     rule.right = opened(rule.right);
     if (!rule.left.type().is_list()) {
-      tactics.push_back("exact " + proof);
+      tactics.push_back("exact " + without_idle_variables(printer_, rule, proof));
       continue;
     }
-    for (const std::string& position : {problem.position, std::string("leftmost"), std::string("rightmost")}) {
+    for (const std::string& position :
+         {problem.position, std::string("leftmost"), std::string("rightmost")}) {
       tactics.push_back(fmt::format("at_position ({}) ({}) ({}) ({})", position, printer_.term(rule.left),
                                     printer_.term(rule.right), proof));
     }
@@ -59,7 +76,8 @@ Identities::Problem Identities::view(Term left, Term right, std::span<const Know
   if (left.type().is_list()) {
     problem.opening = pointwise(printer_) + "; ";
     if (opened(left) != left || opened(right) != right)
-      problem.opening = fmt::format("change ({} = {}); {}", printer_.argument(opened(left)), printer_.argument(opened(right)), problem.opening);
+      problem.opening = fmt::format("change ({} = {}); {}", printer_.argument(opened(left)),
+                                    printer_.argument(opened(right)), problem.opening);
   }
   const ScalarProblem scalars = scalar_view(store_, opened(left), opened(right), rules);
   problem.rule = {.left = scalars.goal.left, .right = scalars.goal.right};
@@ -128,7 +146,8 @@ std::string Identities::lemma_for(const Identity& identity, std::optional<std::s
 
 std::string Identities::premise_for(const Identity& identity) {
   const std::string statement = statement_of(printer_, identity);
-  if (const auto known = std::ranges::find(premises_, statement, [](const auto& premise) { return premise.second; });
+  if (const auto known =
+          std::ranges::find(premises_, statement, [](const auto& premise) { return premise.second; });
       known != premises_.end()) {
     return known->first;
   }
@@ -152,8 +171,9 @@ std::string Identities::apply(const Problem& problem, const Instance& instance, 
     if (std::ranges::count(instance.identity.nonzero, instance.identity.rule.variables[i]) == 0) continue;
     const Term source = problem.unknowns.at(instance.values[i]);
     const std::string type = printer_.type(source.type().element());
-    tactics.push_back(source.is(Kind::Len) ? fmt::format("{}_len_nonzero ({})", type, printer_.level(source[0].level()))
-                                           : fmt::format("apply {}_twiddles_nonzero", type));
+    tactics.push_back(source.is(Kind::Len)
+                          ? fmt::format("{}_len_nonzero ({})", type, printer_.level(source[0].level()))
+                          : fmt::format("apply {}_twiddles_nonzero", type));
   }
   tactics.insert(tactics.end(), problem.tactics.begin(), problem.tactics.end());
   if (tactics.empty()) return fmt::format("{}exact ({})", problem.opening, call);
@@ -169,7 +189,20 @@ std::string Identities::in_full(const Problem& problem) {
 }
 
 std::string Identities::by_solver(Term left, Term right, std::span<const KnownFact> facts) {
-  return in_full(view(left, right, facts));
+  Problem problem = view(left, right, facts);
+  // Z3 is given more facts than it needs, and each would slow Coq down.
+  std::vector<Rule>& premises = problem.rule.premises;
+  for (auto spare = std::ssize(premises) - 1; spare >= 0; --spare) {
+    std::vector<Proposition> others;
+    for (const Rule& premise : premises)
+      others.push_back({.bound = premise.variables, .left = premise.left, .right = premise.right});
+    others.erase(others.begin() + spare);
+    if (!is_valid(store_, {.left = problem.rule.left, .right = problem.rule.right}, others, budget_))
+      continue;
+    premises.erase(premises.begin() + spare);
+    problem.tactics.erase(problem.tactics.begin() + spare);
+  }
+  return in_full(problem);
 }
 
 std::string Identities::by_algebra(Term left, Term right, std::span<const KnownFact> laws) {
@@ -180,7 +213,8 @@ std::string Identities::by_algebra(Term left, Term right, std::span<const KnownF
     const Instance word = generalise(problem, [&](Term term) { return same_head(term, head); });
     std::vector<std::string> order{"tt"};
     for (const Term variable : word.identity.rule.variables) order.push_back(printer_.term(variable));
-    const std::string tactic = fmt::format("intros; words ({}) ({})", printer_.function(head.function()), fmt::join(order, ", "));
+    const std::string tactic =
+        fmt::format("intros; words ({}) ({})", printer_.function(head.function()), fmt::join(order, ", "));
     return apply(problem, word, lemma_for(word.identity, tactic));
   }
   // Most of a large term is often beside the point.
@@ -194,7 +228,8 @@ std::string Identities::by_algebra(Term left, Term right, std::span<const KnownF
   };
   for (const auto& keeps : {is_alike, is_changed}) {
     const Instance instance = generalise(problem, keeps);
-    if (const std::string lemma = lemma_for(instance.identity); !lemma.empty()) return apply(problem, instance, lemma);
+    if (const std::string lemma = lemma_for(instance.identity); !lemma.empty())
+      return apply(problem, instance, lemma);
   }
   return in_full(problem);
 }
@@ -215,7 +250,8 @@ std::string arguments_for(Printer& printer, const Rule& rule, Term left, Term ri
   for (const int level : rule.levels) text += " " + printer.level(bindings(Level::of_variable(level)));
   for (const Term variable : rule.variables) {
     const Term value = bindings.find(variable);
-    text += " " + (value ? printer.argument(value) : printer.some_value(map_levels(variable.type(), bindings)));
+    text +=
+        " " + (value ? printer.argument(value) : printer.some_value(map_levels(variable.type(), bindings)));
   }
   return text;
 }

@@ -1,8 +1,10 @@
 #include "prover/export/coq/tactics.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
-#include "prover/export/coq/decidable.hpp"
+#include "prover/export/coq/decision.hpp"
 #include "rewriter/terms/unfold.hpp"
 
 namespace tiezip::coq {
@@ -13,15 +15,15 @@ constexpr std::size_t kMostInstances = 60;
 constexpr int kMostRounds = 3;
 constexpr std::uint64_t kWork = 20'000'000;
 
-// Follows the goal through each tactic that it writes: instances of the laws, unfolding, a case for each value of a
-// condition, and a decision procedure.
+// Follows the goal through each tactic that it writes: instances of the laws, unfolding, a case for each
+// value of a condition, and a decision procedure.
 class Planner {
  public:
   Planner(TermStore& store, Printer& printer, const Identity& identity, Budget& budget)
       : store_(store), printer_(printer), identity_(identity), budget_(budget) {}
 
-  // With that many rounds of instances of the quantified premises.
-  std::optional<std::string> plan(int rounds) {
+  // With that many rounds of instances of the quantified premises. It may see ge and le as choices.
+  std::optional<std::string> plan(int rounds, bool opens_order) {
     const Rule& rule = identity_.rule;
     std::vector<Equation> equations{{rule.left, rule.right}};
     std::vector<std::string> introduced, premises, proofs;
@@ -35,15 +37,22 @@ class Planner {
     }
     for (int round = 0; round < rounds; ++round) {
       const std::vector<Term> targets = subterms(sides_of(equations));
-      for (std::size_t i = 0; i < premises.size(); ++i) add_instances(rule.premises[i], premises[i], targets, equations, proofs);
+      for (std::size_t i = 0; i < premises.size(); ++i)
+        add_instances(rule.premises[i], premises[i], targets, equations, proofs);
     }
     introduced.insert(introduced.end(), premises.begin(), premises.end());
     std::string tactic = introduced.empty() ? "" : fmt::format("intros {}; ", fmt::join(introduced, " "));
     for (const std::string& proof : proofs) tactic += "generalize " + proof + "; ";
     if (!premises.empty()) tactic += fmt::format("clear {}; ", fmt::join(premises, " "));
-    const std::vector<Equation> opened = changed(equations, {});
+    std::vector<Equation> opened = changed(equations, {});
     if (!unfolded_.empty()) tactic += fmt::format("cbv beta zeta delta [{}]; ", fmt::join(unfolded_, " "));
     if (opened != equations) tactic += "cbn [cond fst snd]; ";
+    if (opens_order) {
+      opens_order_ = true;
+      const std::vector<Equation> closed = std::exchange(opened, changed(opened, {}));
+      if (closed == opened) return std::nullopt;
+      tactic += "choices; cbn [cond fst snd]; ";
+    }
     const std::optional<std::string> rest = by_cases(opened, {});
     return rest ? std::optional(tactic + *rest) : std::nullopt;
   }
@@ -62,11 +71,12 @@ class Planner {
     for (const Term pattern : subterms(std::array{law.left, law.right})) {
       for (const Term target : targets) {
         Bindings bindings;
-        if (pattern.operands().empty() || proofs.size() >= kMostInstances || !match(law, pattern, target, bindings) ||
-            bindings.terms.size() < law.variables.size()) {
+        if (pattern.operands().empty() || proofs.size() >= kMostInstances ||
+            !match(law, pattern, target, bindings) || bindings.terms.size() < law.variables.size()) {
           continue;
         }
-        const Equation instance{instantiate(store_, law.left, bindings), instantiate(store_, law.right, bindings)};
+        const Equation instance{instantiate(store_, law.left, bindings),
+                                instantiate(store_, law.right, bindings)};
         if (std::find(equations.begin() + 1, equations.end(), instance) != equations.end()) continue;
         equations.push_back(instance);
         std::string proof = "(" + name;
@@ -81,6 +91,11 @@ class Planner {
       budget_.spend();
       if (term.is_lifted()) return {};
       if (term.is(Op::If) && term[0].is(Kind::Constant)) return term[term[0].value().as<bool>() ? 1 : 2];
+      if (opens_order_ && term.type() == Base::Int && (term.is(Op::Larger) || term.is(Op::Smaller))) {
+        const std::size_t first = term.is(Op::Larger) ? 0 : 1;
+        return store_.apply(
+            Op::If, {store_.apply(Op::GreaterEqual, {term[0], term[1]}), term[first], term[1 - first]});
+      }
       if (term.is(Kind::Field) && term[0].is(Kind::Tuple)) return term[0][term.index()];
       if (!term.is(Kind::Call) || !term.function().is_scalar() || term.function().is_opaque) return {};
       unfolded_.insert(printer_.function(term.function()));
@@ -90,7 +105,8 @@ class Planner {
 
   std::vector<Equation> changed(std::vector<Equation> equations, const Substitution& substitution) {
     for (Equation& equation : equations) {
-      for (Term* side : {&equation.left, &equation.right}) *side = simplified(substitute(store_, *side, substitution));
+      for (Term* side : {&equation.left, &equation.right})
+        *side = simplified(substitute(store_, *side, substitution));
     }
     return equations;
   }
@@ -99,8 +115,10 @@ class Planner {
   std::optional<std::string> by_cases(const std::vector<Equation>& equations, std::vector<Equation> known) {
     if (++cases_ > kMostCases) return std::nullopt;
     if (auto tactic = at_once(equations, known)) return tactic;
-    const std::vector<Term> terms = subterms(sides_of(equations), [](Term term) { return term.type().is_scalar(); });
-    const auto choice = std::ranges::find_if(terms, [](Term term) { return term.is(Op::If) && term.type().is_scalar(); });
+    const std::vector<Term> terms =
+        subterms(sides_of(equations), [](Term term) { return term.type().is_scalar(); });
+    const auto choice =
+        std::ranges::find_if(terms, [](Term term) { return term.is(Op::If) && term.type().is_scalar(); });
     if (choice == terms.end()) return std::nullopt;
     const Term condition = (*choice)[0];
     std::vector<std::string> tactics;
@@ -108,11 +126,13 @@ class Planner {
       std::vector<Equation> facts = known;
       facts.push_back({condition, store_.boolean(value)});
       std::string tactic;
-      const bool is_test = condition.is(Op::Equal) && !condition[0].type().is_in({Base::Bool, Base::Int, kFloats});
+      const bool is_test =
+          condition.is(Op::Equal) && !condition[0].type().is_in({Base::Bool, Base::Int, kFloats});
       if (is_test && value) {
         facts.push_back({condition[0], condition[1]});
-        tactic = fmt::format("assert ({} = {}) by (apply {}_equal_spec; assumption); ", printer_.argument(condition[0]),
-                             printer_.argument(condition[1]), printer_.type(condition[0].type()));
+        tactic = fmt::format("assert ({} = {}) by (apply {}_equal_spec; assumption); ",
+                             printer_.argument(condition[0]), printer_.argument(condition[1]),
+                             printer_.type(condition[0].type()));
       }
       const auto rest = by_cases(changed(equations, {{condition, store_.boolean(value)}}), std::move(facts));
       if (!rest) return std::nullopt;
@@ -126,7 +146,8 @@ class Planner {
     const std::size_t count = equation.left.type().parts().size();
     if (count == 0) parts.push_back(equation);
     for (std::size_t i = 0; i < count; ++i)
-      add_parts({simplified(store_.field(equation.left, i)), simplified(store_.field(equation.right, i))}, parts);
+      add_parts({simplified(store_.field(equation.left, i)), simplified(store_.field(equation.right, i))},
+                parts);
   }
 
   std::optional<std::string> at_once(std::span<const Equation> equations, std::vector<Equation> facts) {
@@ -135,30 +156,13 @@ class Planner {
     for (const Equation& fact : equations.subspan(1)) add_parts(fact, facts);
     std::vector<std::string> tactics;
     for (const Equation& goal : goals) {
-      const std::optional<std::string> tactic = decide(goal, facts);
+      const std::optional<std::string> tactic =
+          decision(store_, printer_, facts, goal, identity_.nonzero, budget_);
       if (!tactic) return std::nullopt;
       tactics.push_back(*tactic);
     }
-    return tactics.size() == 1 ? "tuples; " + tactics[0] : fmt::format("(tuples; [{}])", fmt::join(tactics, " | "));
-  }
-
-  std::optional<std::string> decide(Equation goal, std::span<const Equation> facts) {
-    const Type type = goal.left.type();
-    if (goal.left == goal.right) return "reflexivity";
-    if (is_polynomial_identity(store_, goal, identity_.nonzero, budget_))
-      return type == Base::Int ? "ring" : printer_.type(type) + "_algebra";
-    if (follows_by_congruence(facts, goal, budget_)) return "congruence";
-    if (facts.empty() && is_tautology(store_, goal, budget_)) return type == Base::Int ? "bitwise" : "btauto";
-    const auto pairs = follows_linearly(store_, facts, goal, budget_);
-    if (!pairs) return std::nullopt;
-    std::string tactic;
-    for (const auto& [a, b] : *pairs) {
-      tactic += "assert (";
-      for (std::size_t i = 0; i < a.operands().size(); ++i)
-        tactic += fmt::format("{} = {} -> ", printer_.argument(a[i]), printer_.argument(b[i]));
-      tactic += fmt::format("{} = {}) by congruence; ", printer_.argument(a), printer_.argument(b));
-    }
-    return tactic + (type.is_in({Base::Bool, Base::Int}) ? "linear" : "exfalso; linear");
+    return tactics.size() == 1 ? "tuples; " + tactics[0]
+                               : fmt::format("(tuples; [{}])", fmt::join(tactics, " | "));
   }
 
   TermStore& store_;
@@ -166,6 +170,7 @@ class Planner {
   const Identity& identity_;
   Budget& budget_;
   std::set<std::string> unfolded_;
+  bool opens_order_ = false;
   int cases_ = 0;
 };
 
@@ -173,7 +178,8 @@ class Planner {
 
 std::string statement_of(Printer& printer, const Identity& identity) {
   Rule body = identity.rule;
-  std::string text = body.is_quantified() ? "forall" + printer.binders(body.levels, body.variables) + ", " : "";
+  std::string text =
+      body.is_quantified() ? "forall" + printer.binders(body.levels, body.variables) + ", " : "";
   body.levels.clear();
   body.variables.clear();
   for (const Term variable : identity.nonzero)
@@ -181,12 +187,15 @@ std::string statement_of(Printer& printer, const Identity& identity) {
   return text + printer.rule(body);
 }
 
-std::optional<std::string> tactic_for(TermStore& store, Printer& printer, const Identity& identity, Budget& budget) {
+std::optional<std::string> tactic_for(TermStore& store, Printer& printer, const Identity& identity,
+                                      Budget& budget) {
   const bool has_laws = std::ranges::any_of(identity.rule.premises, &Rule::is_quantified);
   Budget work = budget.limited_to(kWork);
   try {
     for (int rounds = 0; rounds <= (has_laws ? kMostRounds : 0); ++rounds) {
-      if (auto tactic = Planner(store, printer, identity, work).plan(rounds)) return tactic;
+      for (const bool opens_order : {false, true}) {
+        if (auto tactic = Planner(store, printer, identity, work).plan(rounds, opens_order)) return tactic;
+      }
     }
   } catch (const Stopped& stopped) {
     if (stopped.reason() != StopReason::Work) throw;

@@ -33,8 +33,17 @@ Definition itself {A} (a : A) := a.
 
 Ltac operators :=
   cbv beta delta [bool_less bool_at_most bool_greater bool_at_least int_differs int_to_bool int_im itself] in *.
-Ltac Zify.zify_post_hook ::= Z.div_mod_to_equations.
+Ltac Zify.zify_post_hook ::= Z.div_mod_to_equations; ZifyBool.elim_bool_cstr.
 Ltac linear := operators; lia.
+Lemma max_as_choice a b : Z.max a b = cond (a >=? b) a b. Proof. unfold cond. destruct (a >=? b) eqn:?; lia. Qed.
+Lemma min_as_choice a b : Z.min a b = cond (a >=? b) b a. Proof. unfold cond. destruct (a >=? b) eqn:?; lia. Qed.
+Ltac choices :=
+  repeat match goal with
+         | |- context [Z.max ?a ?b] => rewrite (max_as_choice a b)
+         | |- context [Z.min ?a ?b] => rewrite (min_as_choice a b)
+         end.
+Lemma pow_of_multiple a c e : 0 <= c -> 0 <= e -> a ^ (c * e) = (a ^ e) ^ c.
+Proof. intros. rewrite Z.mul_comm. apply Z.pow_mul_r; assumption. Qed.
 Ltac multiply_out pow times :=
   repeat match goal with
          | |- context [pow ?a ?z] =>
