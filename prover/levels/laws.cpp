@@ -63,14 +63,12 @@ class Recogniser {
   }
 
   bool is_rule(Term from, Term to) const {
-    if (!from.is(Kind::Call) && !(from.is(Kind::Variable) && !is_bound(from))) return false;
+    if (from.is(Kind::Variable) ? is_bound(from) : !from.is(Kind::Call)) return false;
     const std::vector<Term> given = variables_of(from);
     const auto is_given = [&](Term variable) { return !is_bound(variable) || contains(given, variable); };
-    const auto loops = [&](Term part) {
-      Substitution ignored;
-      return match(from, part, bound_, ignored) && part.depth() >= to.depth();
-    };
-    return std::ranges::all_of(variables_of(to), is_given) && !contains(subterms(to), from) && !loops(to);
+    Substitution ignored;
+    const bool loops = contains(subterms(to), from) || match(from, to, bound_, ignored);
+    return std::ranges::all_of(variables_of(to), is_given) && !loops;
   }
 
   // A law either drops something, as f (f x) = x does, or spreads one operator over another, as a

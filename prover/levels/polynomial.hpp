@@ -12,7 +12,7 @@ class Polynomial {
  public:
   // Factors in rising order, each as often as its exponent says.
   using Monomial = boost::container::small_vector<Term, 2>;
-  struct Summand {
+  struct Summand {  // NOLINT(bugprone-exception-escape): moving a small_vector does not grow it
     Monomial monomial;
     Value coefficient;
   };

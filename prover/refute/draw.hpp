@@ -17,7 +17,7 @@ class Dice {
   }
 
  private:
-  std::mt19937_64 engine_{1};  // NOLINT(cert-msc51-cpp): verdicts must repeat
+  std::mt19937_64 engine_{1};  // NOLINT(bugprone-random-generator-seed): verdicts must repeat
 };
 
 // Draws the values that tend to break claims: small ones, the edges of a type, and the claim's own constants.

@@ -155,7 +155,8 @@ bool is_over_bits(const ScalarFormula& formula) {
 }
 
 std::string negation_in_smtlib(const ScalarFormula& formula, Budget& budget) {
-  const smt::Encoding encoding{smt::int_width_for(subterms(sides_of(formula))), smt::degree_for(formula)};
+  const std::vector<Term> terms = subterms(sides_of(formula));
+  const smt::Encoding encoding{smt::int_width_for(terms), smt::degree_for(formula)};
   Question question(encoding, budget);
   std::set<unsigned> seen;
   std::set<std::string> sorts;
@@ -168,7 +169,9 @@ std::string negation_in_smtlib(const ScalarFormula& formula, Budget& budget) {
   // Z3 has its own name for the value of a word.
   for (std::size_t at = 0; (at = assertions.find("(bv2int", at)) != std::string::npos;)
     assertions.replace(at, 7, "(bv2nat");
-  std::string text = "(set-logic ALL)\n";
+  // Left to itself, cvc5 tries the truth values of a circuit one by one.
+  const bool is_circuit = theory_of(question.translator, terms) == Theory::Words;
+  std::string text = is_circuit ? "(set-option :bitblast eager)\n(set-logic QF_BV)\n" : "(set-logic ALL)\n";
   for (const std::string& line : sorts) text += line;
   for (const std::string& line : functions) text += line;
   return text + assertions + "(check-sat)\n";

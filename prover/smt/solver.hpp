@@ -24,7 +24,7 @@ Answer decide(const ScalarFormula& formula, Budget& budget, unsigned effort);
 // them as words. That works best on terms as they are written.
 bool is_over_bits(const ScalarFormula& formula);
 
-// SMT-LIB commands, from `set-logic` to `check-sat`, that assert the formula's negation.
+// SMT-LIB commands, up to `check-sat`, that assert the formula's negation.
 std::string negation_in_smtlib(const ScalarFormula& formula, Budget& budget);
 
 std::string solver_version();
