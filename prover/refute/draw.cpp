@@ -110,8 +110,8 @@ void ValueDraw::arrange(std::vector<Value>& items, Type element) {
   enum Shape { Rising, RisingToo, Falling, Bitonic, Mirrored, Constant, NearlyConstant, Sparse, Shapes = 14 };
   const auto shape = static_cast<Shape>(dice_.below(Shapes));
   const auto middle = items.begin() + std::ssize(items) / 2;
-  const auto sort = [&](auto first, auto last) {
-    std::stable_sort(first, last, [&](const Value& a, const Value& b) { return is_less(a, b, element); });
+  const auto sort = [&](const auto& first, const auto& last) {
+    std::sort(first, last, [&](const Value& a, const Value& b) { return is_less(a, b, element); });
   };
   if (shape <= Bitonic && element.is_in(kOrdered)) {
     if (element.is_in(kFloats))

@@ -11,6 +11,10 @@ class Dice {
  public:
   std::uint64_t bits() { return engine_(); }
   std::size_t below(std::size_t count) { return engine_() % count; }
+  template <class T, std::size_t N>
+  T one_of(const std::array<T, N>& choices) {
+    return choices[below(N)];
+  }
   template <class T>
   T one_of(const std::vector<T>& choices) {
     return choices[below(choices.size())];

@@ -13,7 +13,7 @@ Label compose_affine(Label x, Label y, Label size) {
   return size == 4 ? ((x | y) & 2) + ((x + (x < 2 ? y : 0)) & 1) : (x == 0 ? y : x);
 }
 
-const std::vector<TableRule> kBinaryRules = {
+constexpr auto kBinaryRules = std::to_array<TableRule>({
     [](Label x, Label y, Label size) { return (x + y) % size; },
     [](Label x, Label y, Label size) { return (x + y) % size; },
     [](Label x, Label y, Label size) { return x * y % size; },
@@ -27,15 +27,15 @@ const std::vector<TableRule> kBinaryRules = {
     compose_affine,
     compose_affine,
     compose_affine,
-};
+});
 
-const std::vector<TableRule> kUnaryRules = {
+constexpr auto kUnaryRules = std::to_array<TableRule>({
     [](Label x, Label, Label size) { return (x + 1) % size; },
     [](Label x, Label, Label size) { return (size - x) % size; },
     [](Label x, Label, Label size) { return 2 * x % size; },
     [](Label x, Label, Label size) { return size - 1 - x; },
     [](Label x, Label, Label) { return std::min<Label>(x, 1); },
-};
+});
 
 std::vector<Value> draw_table(const Function& function, const Carrier& carrier, Dice& dice) {
   const std::size_t rows = carrier.count(Type::tuple(function.parameters));
@@ -43,8 +43,9 @@ std::vector<Value> draw_table(const Function& function, const Carrier& carrier, 
   const std::size_t arity = function.parameters.size();
   const bool is_operator = arity <= 2 && std::ranges::count(function.parameters, function.result) ==
                                              std::ssize(function.parameters);
-  const TableRule rule =
-      is_operator && dice.below(4) > 0 ? dice.one_of(arity == 1 ? kUnaryRules : kBinaryRules) : nullptr;
+  TableRule rule = nullptr;
+  if (is_operator && dice.below(4) > 0)
+    rule = arity == 1 ? dice.one_of(kUnaryRules) : dice.one_of(kBinaryRules);
   std::vector<Value> table;
   for (std::size_t row = 0; row < rows; ++row) {
     const Label label = rule ? rule(arity == 1 ? row : row / size, row % size, size) : dice.below(size);

@@ -31,10 +31,10 @@ bool binds_abstract(const Proposition& proposition) {
 // Moves the items of `all` that are among `wanted` to a list of their own.
 template <class T>
 std::vector<T> extract(std::vector<T>& all, const std::vector<T>& wanted) {
-  const auto tail = std::ranges::stable_partition(
-      all, [&](const T& item) { return std::ranges::count(wanted, item) == 0; });
-  std::vector<T> found(tail.begin(), tail.end());
-  all.erase(tail.begin(), tail.end());
+  const auto is_wanted = [&](const T& item) { return std::ranges::count(wanted, item) > 0; };
+  std::vector<T> found;
+  std::ranges::copy_if(all, std::back_inserter(found), is_wanted);
+  std::erase_if(all, is_wanted);
   return found;
 }
 

@@ -43,7 +43,7 @@ std::string symbol_for(std::string_view name) {
   std::string symbol;
   for (const unsigned char byte : name) {
     const bool is_plain = byte < 0x80 && (std::isalnum(byte) != 0 || byte == '_' || byte == '@') &&
-                          !(symbol.empty() && byte == '@');
+                          (!symbol.empty() || byte != '@');
     symbol += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02x}", byte);
   }
   return symbol;

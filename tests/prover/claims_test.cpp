@@ -38,6 +38,9 @@ fft (p >< q) = v + twiddles w * w | v - twiddles w * w
   where v = fft p; w = fft q
 value [b] = if b then 1 else 0
 value (p | q) = value p + 2 ^ len p * value q
+ripple c [a] [b] = ([xor (xor a b) c], a && b || a && c || b && c)
+ripple c (p | q) (u | v) = (low | high, out)
+  where (low, middle) = ripple c p u; (high, out) = ripple middle q v
 square x = x * x
 sum = HDF (|) id sum sum pi0 pi1 (+) (+)
 sms = HDF (|) square sms sum ge le (+) (-)
@@ -274,6 +277,7 @@ TEST_CASE("cvc5 confirms the SMT-LIB of true theorems, and not of false ones") {
                "(p q : [complex]) : fft (p - q) = fft p - fft q",
                "(p : [bool]) : value p + value (not p) + 1 = 2 ^ len p",
                "(p : [i8]) : total (int p) = total (int (rev p)) + 0 * total (iota p)",
+               "(p q : [bool]) : value (fst (ripple false p q)) = (value p + value q) % 2 ^ len p",
                "(p : [f64]) : rev (p * 0.1) = rev p * 0.1", "(p : [mod17]) : total (rr p) = total p");
   INFO(theorem);
   CHECK(answers(theorem) == "unsat\nunsat\nunsat\nunsat\n");
