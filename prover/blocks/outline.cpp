@@ -3,17 +3,22 @@
 #include <utility>
 
 #include "prover/blocks/tidy.hpp"
-#include "rewriter/terms/traversal.hpp"
+#include "prover/kernel/binding.hpp"
 
 namespace tiezip::outline {
 namespace {
 
 // The words that mean something else among the reasons of a step.
 constexpr std::array<std::string_view, 11> kReserved = {
-    "algebra", "arithmetic", "evaluation", "simplification", "solver", "auto", "by", "with", "as", "if", "true"};
+    "algebra", "arithmetic", "evaluation", "simplification", "solver", "auto", "by", "with",
+    "as",      "if",         "true"};
+
+constexpr std::string_view kDummy = "dummy";
 
 bool is_plain_name(const std::string& name) {
-  const auto is_allowed = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '\'' || c >= 0x80; };
+  const auto is_allowed = [](unsigned char c) {
+    return std::isalnum(c) || c == '_' || c == '\'' || c >= 0x80;
+  };
   return !name.empty() && !std::isdigit(static_cast<unsigned char>(name[0])) && name[0] != '\'' &&
          std::ranges::all_of(name, is_allowed) && std::ranges::count(kReserved, name) == 0;
 }
@@ -36,7 +41,10 @@ struct Place {
 class Chain {
  public:
   Chain(TermStore& store, Term start, std::span<const Term> variables)
-      : store_(store), variables_(variables.begin(), variables.end()), term_(start), tidy_(tidy(store, start)) {
+      : store_(store),
+        variables_(variables.begin(), variables.end()),
+        term_(start),
+        tidy_(tidy(store, start)) {
     lines.push_back({writable(store_, tidy_, variables_), ""});
   }
 
@@ -52,7 +60,8 @@ class Chain {
     if (step.reason == Reason::Fact) step.rule = place.shown(step.rule);
     const Line line{writable(store_, next, variables_), justification_of(step)};
     const bool is_plain = was_tidy && term_ == next;
-    const bool is_apart = std::ranges::all_of(places_, [&](const Position& other) { return are_apart(other, step.position); });
+    const bool is_apart =
+        std::ranges::all_of(places_, [&](const Position& other) { return are_apart(other, step.position); });
     if (line.justification == lines.back().justification &&
         (step.reason == Reason::Algebra || (is_plain && is_apart && !places_.empty()))) {
       lines.back() = line;
@@ -81,7 +90,8 @@ class Outliner {
   Outline run(const Theorem& theorem) {
     for (const Rule& claim : theorem.claims()) {
       const std::size_t index = outline_.goals.size();
-      Branch goal = branch(std::to_string(index + 1), {kernel_.goal_of(claim), &theorem.proofs()[index]}, false);
+      Branch goal =
+          branch(std::to_string(index + 1), {kernel_.goal_of(claim), &theorem.proofs()[index]}, false);
       outline_.goals.push_back(std::move(goal));
     }
     return std::move(outline_);
@@ -95,7 +105,9 @@ class Outliner {
     return places;
   }
 
-  Term shown(Term term, const Place& place) { return writable(store_, tidy(store_, term), place.goal.variables); }
+  Term shown(Term term, const Place& place) {
+    return writable(store_, tidy(store_, term), place.goal.variables);
+  }
   bool is_trivial(const Goal& goal) { return tidy(store_, goal.left) == tidy(store_, goal.right); }
 
   // A name that no fact of the place and no theorem is shown under.
@@ -103,11 +115,13 @@ class Outliner {
     const std::string stem = is_plain_name(wanted) ? wanted : fallback;
     const auto is_taken = [&](const std::string& name) {
       return is_stated_(name) || std::ranges::count(outline_.lemmas, name, &Move::name) > 0 ||
-             std::ranges::any_of(place.goal.facts, [&](const Rule& fact) { return place.shown(fact.name) == name; });
+             std::ranges::any_of(place.goal.facts,
+                                 [&](const Rule& fact) { return place.shown(fact.name) == name; });
     };
     std::string name = stem;
     for (int number = 2; is_taken(name); ++number)
-      name = stem + (std::isdigit(static_cast<unsigned char>(stem.back())) ? "_" : "") + std::to_string(number);
+      name =
+          stem + (std::isdigit(static_cast<unsigned char>(stem.back())) ? "_" : "") + std::to_string(number);
     return name;
   }
 
@@ -120,7 +134,8 @@ class Outliner {
     branch.left = shown(place.goal.left, place);
     branch.right = shown(place.goal.right, place);
     while (place.proof && !is_trivial(place.goal))
-      std::visit([&](const auto& inference) { tell(inference, place, branch.moves); }, place.proof->inference);
+      std::visit([&](const auto& inference) { tell(inference, place, branch.moves); },
+                 place.proof->inference);
     return branch;
   }
 
@@ -181,9 +196,11 @@ class Outliner {
     for (const Term variable : place.goal.variables) {
       if (variable.level().variable == induction.level && !move.subject) move.subject = variable;
     }
-    if (!move.subject) move.subject = blank(store_, Type::list(Base::Bool, Level::of_variable(induction.level)));
+    if (!move.subject)
+      move.subject = blank(store_, Type::list(Base::Bool, Level::of_variable(induction.level)));
     std::erase_if(move.generalised, [&](Term variable) {
-      return variable.level().variable == induction.level || std::ranges::count(place.goal.variables, variable) == 0;
+      return variable.level().variable == induction.level ||
+             std::ranges::count(place.goal.variables, variable) == 0;
     });
     if (!induction.hypothesis.empty())
       move.name = places[1].names[induction.hypothesis] = fresh_name(induction.hypothesis, "IH", place);
@@ -198,7 +215,9 @@ class Outliner {
   }
 
   void tell(const inference::Cases& cases, Place& place, std::vector<Move>& moves) {
-    Move move{.form = Move::Form::Cases, .name = fresh_name(cases.name, "C", place), .subject = shown(cases.condition, place)};
+    Move move{.form = Move::Form::Cases,
+              .name = fresh_name(cases.name, "C", place),
+              .subject = shown(cases.condition, place)};
     for (Place& each : children(place)) {
       each.names[cases.name] = move.name;
       move.branches.push_back(branch(move.branches.empty() ? "true" : "false", each));
@@ -207,13 +226,29 @@ class Outliner {
     place = {};
   }
 
-  Move claimed(const Rule& claim, const std::string& name, Place proof, std::span<const Term> context) {
+  // Only a list can stand for a level on the page, so each level that has none gets one.
+  Rule with_dummies(Rule claim) {
+    std::string name(kDummy);
+    for (const int level : claim.levels) {
+      if (std::ranges::any_of(claim.variables, [&](Term list) { return list.level().variable == level; }))
+        continue;
+      claim.variables.push_back(store_.variable(name, Type::list(Base::Int, Level::of_variable(level))));
+      name += '\'';
+    }
+    return claim;
+  }
+
+  // `around` is the goal within which it is claimed.
+  Move claimed(const Rule& stated, const std::string& name, Place around, const Proof& its_proof) {
+    const Rule claim = with_dummies(stated);
+    const std::vector<Term>& context = around.goal.variables;
+    Place proof{open_rule(around.goal, claim), &its_proof, std::move(around.names)};
     for (std::size_t i = 0; i < claim.premises.size(); ++i)
       proof.names[claim.premises[i].name] = name + ".H" + std::to_string(i + 1);
     Move move{.form = Move::Form::Have,
               .name = name,
               .claim = writable(store_, claim, context),
-              .context = {context.begin(), context.end()}};
+              .context = context};
     move.branches.push_back(branch("", std::move(proof), false));
     return move;
   }
@@ -221,8 +256,9 @@ class Outliner {
   // One that looks the same on the page. Null if there is none.
   const Rule* fact_like(const Rule& claim, const Goal& goal) {
     const auto found = std::ranges::find_if(goal.facts, [&](const Rule& fact) {
-      return fact.premises.empty() && claim.premises.empty() && fact.variables == claim.variables && fact.levels == claim.levels &&
-             goal.fact(fact.name) == &fact && tidy(store_, fact.left) == tidy(store_, claim.left) &&
+      return fact.premises.empty() && claim.premises.empty() && fact.variables == claim.variables &&
+             fact.levels == claim.levels && goal.fact(fact.name) == &fact &&
+             tidy(store_, fact.left) == tidy(store_, claim.left) &&
              tidy(store_, fact.right) == tidy(store_, claim.right);
     });
     return found == goal.facts.end() ? nullptr : &*found;
@@ -232,23 +268,31 @@ class Outliner {
     const Rule* const twin = fact_like(have.lemma, place.goal);
     const std::string name = twin ? place.shown(twin->name) : fresh_name(have.lemma.name, "fact", place);
     std::vector<Place> places = children(place);
-    if (!twin) moves.push_back(claimed(have.lemma, name, places[0], place.goal.variables));
+    if (!twin) moves.push_back(claimed(have.lemma, name, place, *places[0].proof));
     places[1].names[have.lemma.name] = name;
     place = places[1];
   }
 
   void tell(const inference::Use& use, Place& place, std::vector<Move>& moves) {
-    Move move{.form = Move::Form::Use, .name = fresh_name(use.name, "instance", place), .facts = {place.shown(use.fact)}};
-    for (const auto& [variable, value] : use.bindings.terms) {
-      const Term written = is_blank(value) ? writable(store_, store_.count(Kind::Len, value, Base::Int), place.goal.variables)[0] : value;
-      move.settings.emplace_back(variable, writable(store_, written, place.goal.variables));
+    Move move{.form = Move::Form::Use,
+              .name = fresh_name(use.name, "instance", place),
+              .facts = {place.shown(use.fact)}};
+    for (const auto& [variable, value] : use.bindings.terms)
+      move.settings.emplace_back(variable, writable(store_, value, place.goal.variables));
+    for (const Term variable : with_dummies(*place.goal.fact(use.fact)).variables) {
+      if (!variable.name().starts_with(kDummy) || use.bindings.find(variable) ||
+          !use.bindings.find(variable.level().variable))
+        continue;
+      const Term list = blank(store_, map_levels(variable.type(), use.bindings));
+      move.settings.emplace_back(variable, writable(store_, list, place.goal.variables));
     }
     std::vector<Place> places = children(place);
     place = places.back();
     places.pop_back();
     place.names[use.name] = move.name;
     move.claim = writable(store_, place.goal.facts.back(), place.goal.variables);
-    for (const Place& premise : places) move.branches.push_back(branch(std::to_string(move.branches.size() + 1), premise));
+    for (const Place& premise : places)
+      move.branches.push_back(branch(std::to_string(move.branches.size() + 1), premise));
     moves.push_back(std::move(move));
   }
 
@@ -265,7 +309,8 @@ class Outliner {
   void tell(const inference::Cite& cite, Place& place, std::vector<Move>& /*moves*/) {
     const Theorem& theorem = cite.theorem;
     const bool is_stated = is_stated_(theorem.name());
-    if (is_stated && std::ranges::count(outline_.cited, theorem.name()) == 0) outline_.cited.push_back(theorem.name());
+    if (is_stated && std::ranges::count(outline_.cited, theorem.name()) == 0)
+      outline_.cited.push_back(theorem.name());
     place = children(place)[0];
     for (std::size_t i = 0; i < theorem.claims().size(); ++i) {
       const Rule& claim = theorem.claims()[i];
@@ -278,8 +323,9 @@ class Outliner {
     if (const auto known = lemma_names_.find(&proof); known != lemma_names_.end()) return known->second;
     const std::string stem = is_plain_name(claim.name) ? claim.name : "lemma";
     std::string name = stem;
-    for (int number = 2; is_stated_(name) || !taken_.insert(name).second; ++number) name = stem + "_" + std::to_string(number);
-    Move lemma = claimed(claim, name, {kernel_.goal_of(claim), &proof}, {});
+    for (int number = 2; is_stated_(name) || !taken_.insert(name).second; ++number)
+      name = stem + "_" + std::to_string(number);
+    Move lemma = claimed(claim, name, {}, proof);
     outline_.lemmas.push_back(std::move(lemma));
     return lemma_names_[&proof] = name;
   }
@@ -295,7 +341,8 @@ class Outliner {
 
 }  // namespace
 
-Outline outline_of(TermStore& store, const Theorem& theorem, const std::function<bool(const std::string&)>& is_stated) {
+Outline outline_of(TermStore& store, const Theorem& theorem,
+                   const std::function<bool(const std::string&)>& is_stated) {
   return Outliner(store, is_stated).run(theorem);
 }
 

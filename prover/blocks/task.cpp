@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "prover/blocks/tidy.hpp"
+#include "prover/kernel/binding.hpp"
 #include "rewriter/base/error.hpp"
 
 namespace tiezip {
@@ -51,13 +52,25 @@ void Task::tidy_up() {
 void Task::tidy_up(const std::string& fact) {
   const Rule* const known = goal_.fact(fact);
   if (!known || !known->premises.empty()) return;
+  // A list of which only the length matters need not be quantified.
+  const FreeNames needed = free_names(tidy(store(), known->left), tidy(store(), known->right));
   Rule restated = *known;
+  Bindings blanks;
+  std::erase_if(restated.variables, [&](Term variable) {
+    if (!variable.type().is_list() || needed.variables.contains(variable)) return false;
+    blanks.terms.emplace_back(variable, blank(store(), variable.type()));
+    return true;
+  });
+  const Step by_fact{.reason = Reason::Fact,
+                     .rule = fact,
+                     .from = instantiate(store(), known->left, blanks),
+                     .to = instantiate(store(), known->right, blanks)};
   inference::Calculate steps;
-  restated.left = tidy(store(), known->left, &steps.left);
-  restated.right = tidy(store(), known->right, &steps.right);
+  restated.left = tidy(store(), by_fact.from, &steps.left);
+  restated.right = tidy(store(), by_fact.to, &steps.right);
   if (is_same_rule(restated, *known)) return;
   steps = {reversed(steps.left), reversed(steps.right)};
-  steps.left.push_back({.reason = Reason::Fact, .rule = fact, .from = known->left, .to = known->right});
+  steps.left.push_back(by_fact);
   advance(inference::Have{std::move(restated)})[0].branch(std::move(steps));
 }
 
@@ -97,7 +110,8 @@ std::vector<Warrant> Task::warrants(const ast::Word& name) const {
 
 void Task::cite(const Warrant& warrant) {
   const Rule* const fact = goal_.fact(warrant.rule.name);
-  if (warrant.theorem && !(fact && is_same_rule(*fact, warrant.rule))) advance(inference::Cite{*warrant.theorem});
+  if (warrant.theorem && !(fact && is_same_rule(*fact, warrant.rule)))
+    advance(inference::Cite{*warrant.theorem});
 }
 
 std::string Task::fresh_name(const std::string& stem) const {
@@ -108,7 +122,8 @@ std::string Task::fresh_name(const std::string& stem) const {
 
 Term Task::variable(const ast::Word& name) const {
   const auto found = std::ranges::find(goal_.variables, name.text, &Term::name);
-  if (found == goal_.variables.end()) fail(name.span, fmt::format("`{}` is no variable of this goal", name.text));
+  if (found == goal_.variables.end())
+    fail(name.span, fmt::format("`{}` is no variable of this goal", name.text));
   return *found;
 }
 
@@ -127,7 +142,9 @@ Term Task::term(const ast::Expr& expr, Type like) const {
   return fill_to(store(), setting_->specialiser.term(expr, context(), like), like);
 }
 
-void Task::fail(const Span& span, const std::string& reason) const { fail(span, reason, goal_.left, goal_.right); }
+void Task::fail(const Span& span, const std::string& reason) const {
+  fail(span, reason, goal_.left, goal_.right);
+}
 
 void Task::fail(const Span& span, const std::string& reason, Term left, Term right) const {
   throw BlockFailure{span.line(), {{goal_.variables, goal_.facts, left, right}, reason}};

@@ -71,21 +71,36 @@ Term list_of_level(TermStore& store, Level level, std::span<const Term> variable
   return list;
 }
 
+// The same, with these very elements.
+Term list_of_type(TermStore& store, Type type, std::span<const Term> variables) {
+  std::vector<Term> alike;
+  std::ranges::copy_if(variables, std::back_inserter(alike),
+                       [&](Term variable) { return variable.type().element() == type.element(); });
+  if (const Term list = list_of_level(store, type.level(), alike); list && list.type() == type) return list;
+  const Term list = list_of_level(store, type.level(), variables);
+  if (!list || list.type() == type) return list;
+  if (!alike.empty())
+    return store.fill(alike[0].type().is_list() ? store.primitive(Kind::First, alike[0]) : alike[0], list);
+  if (type.element() == Base::Bool) return store.fill(store.boolean(false), list);
+  return type.element().is_in(kNumbers)
+             ? store.fill(store.convert(store.integer(0, Base::Int), type.element()), list)
+             : Term();
+}
+
 }  // namespace
 
 Term tidy(TermStore& store, Term term, std::vector<Step>* steps) { return Tidier(store, steps).tidy(term); }
 
 Term writable(TermStore& store, Term term, std::span<const Term> variables) {
   return transform(store, term, [&](Term part) {
-    if (part.operands().empty() || !has_length_operand(part) ||
+    if (is_blank(part)) return list_of_type(store, part.type(), variables);
+    if (part.operands().empty() || !has_length_operand(part) || takes_its_type_from_list(part) ||
         std::ranges::none_of(variables_of(part.operands().back()), is_blank))
       return Term();
-    Term list = list_of_level(store, part.operands().back().level(), variables);
+    const Term list = list_of_level(store, part.operands().back().level(), variables);
     if (!list) return Term();
-    if (part.is(Kind::Fill)) return store.fill(writable(store, part[0], variables), list);
-    if (const Type element = part.type().element(); takes_its_type_from_list(part) && list.type() != part.type())
-      list = store.fill(store.convert(store.integer(0, Base::Int), element), list);
-    return with_last_operand(store, part, list);
+    return part.is(Kind::Fill) ? store.fill(writable(store, part[0], variables), list)
+                               : with_last_operand(store, part, list);
   });
 }
 

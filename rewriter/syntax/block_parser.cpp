@@ -58,9 +58,9 @@ bool is_link(const Token& token) {
 
 bool continues(Tokens row, const Token& next) {
   if (std::ranges::count_if(row, opens) > std::ranges::count_if(row, closes)) return true;
-  const bool ends_in_constructor = row.size() > 1 && row[row.size() - 2].is_word("by");
-  if (is_link(row.back()) && !ends_in_constructor) return true;
   if (next.is("=")) return std::ranges::any_of(row, [](const Token& token) { return token.is(":"); });
+  // `induct p by |` is whole.
+  if (is_link(row.back()) && (!row[0].is_word("induct") || row.back().is(","))) return true;
   return is_link(next) && !next.is("-") && !next.is("if");
 }
 
@@ -83,10 +83,12 @@ std::vector<Row> rows_of(Tokens tokens) {
   return rows;
 }
 
-// Takes `word` and all that follows it off the end of `tokens`, which never become empty.
+// Takes `word` and all that follows it off the end of `tokens`, but leaves their first two.
 std::optional<PhraseParser> cut(Tokens& tokens, std::string_view word) {
-  for (std::size_t i = tokens.size(); i-- > 1;) {
-    if (!tokens[i].is_word(word)) continue;
+  int depth = 0;
+  for (std::size_t i = tokens.size(); i-- > 2;) {
+    depth += (closes(tokens[i]) ? 1 : 0) - (opens(tokens[i]) ? 1 : 0);
+    if (depth > 0 || !tokens[i].is_word(word)) continue;
     PhraseParser tail(tokens.subspan(i));
     tail.take();
     tokens = tokens.first(i);
@@ -96,10 +98,10 @@ std::optional<PhraseParser> cut(Tokens& tokens, std::string_view word) {
 }
 
 std::string cut_name(Tokens& tokens) {
-  if (tokens.size() < 4 || !tokens[tokens.size() - 2].is_word("as")) return {};
-  PhraseParser name(tokens.last(1));
-  tokens = tokens.first(tokens.size() - 2);
-  return name.expect_name("a name", "write `as name`").text;
+  if (tokens.size() < 4 || !tokens[tokens.size() - 2].is_word("as") ||
+      tokens.back().form != Token::Form::Name)
+    return {};
+  return std::exchange(tokens, tokens.first(tokens.size() - 2)).back().text;
 }
 
 // A name, which may go on as in H1.2.
@@ -151,11 +153,12 @@ Constructor constructor(PhraseParser& parser) {
 // The first row may hold a step too.
 void read_lines(const Row& row, std::vector<ast::Line>& lines) {
   Tokens tokens = row.tokens;
-  auto reasons = cut(tokens, "by");
+  const bool has_step = std::ranges::any_of(tokens, [](const Token& token) { return token.is("="); });
+  auto reasons = has_step ? cut(tokens, "by") : std::nullopt;
   PhraseParser parser(tokens);
   if (lines.empty()) {
     lines.push_back({row.span(), parser.expression()});
-    if (row.starts_calculation && parser.at_end() && !reasons) return;
+    if (row.starts_calculation && parser.at_end()) return;
     if (!parser.peek().is("=")) {
       throw Error(row.tokens[0].span, "this is neither a calculation nor a move of a proof",
                   "the moves are induct, base, step, cases, case, congruence, split, have, lemma, use, "
@@ -254,7 +257,8 @@ class BlockParser {
     PhraseParser parser(row.tokens);
     ast::Block block{.span = row.span(), .label = parser.take().text};
     if (block.label == "case") {
-      if (!parser.peek().is("true") && !parser.peek().is("false") && parser.peek().form != Token::Form::Number) {
+      if (!parser.peek().is("true") && !parser.peek().is("false") &&
+          parser.peek().form != Token::Form::Number) {
         throw parser.unexpected("true, false or a number",
                                 "the cases of an induction are headed `base p = [x]` and `step p = u | v`");
       }
