@@ -217,8 +217,12 @@ std::vector<Task> tasks_for(BlockSetting& setting, std::span<const Rule> claims,
   return tasks;
 }
 
+// Of a theorem that comes at several types, the nearest.
 void cite_all(Task& task, const ast::Word& name) {
-  for (const Warrant& warrant : task.warrants(name)) task.cite(warrant);
+  std::set<std::string> cited;
+  for (const Warrant& warrant : task.warrants(name)) {
+    if (cited.insert(warrant.rule.name).second) task.cite(warrant);
+  }
 }
 
 // A theorem of its own, which sees the lemmas that are cited so far and nothing else of the goal.
@@ -232,7 +236,7 @@ void prove_lemma(Task& task, const Move& move) {
   for (Task& each : tasks) {
     each.hints = task.hints;
     for (const Rule& fact : task.goal().facts) {
-      for (const Warrant& warrant : each.warrants(fact.name)) each.cite(warrant);
+      if (!each.warrants(fact.name).empty()) cite_all(each, {fact.name, move.span});
     }
   }
   prove_aside(std::move(tasks), move);
@@ -285,7 +289,7 @@ void make(Task& task, const Move& move) {
   Labels names;
   if (move.form == Using || move.form == Solver || move.form == Decompose) {
     for (const ast::Word& word : move.words) {
-      if (move.form == Using || !task.goal().fact(word.text)) cite_all(task, word);
+      cite_all(task, word);
       names.push_back(word.text);
     }
   }
@@ -305,8 +309,8 @@ void make(Task& task, const Move& move) {
     case Decompose:
       for (const std::string& name : names) {
         if (task.is_done()) return;
- task.tidy_up(name);
- task.advance(inference::Decompose{name});
+        task.tidy_up(name);
+        task.advance(inference::Decompose{name});
       }
       return;
     case Solver: return task.solve(names);

@@ -20,7 +20,10 @@ std::string listed(std::span<const std::string> items) { return fmt::format("{}"
 
 std::string text_of(std::span<const outline::Setting> settings) {
   std::vector<std::string> items;
-  for (const auto& [variable, value] : settings) items.push_back(variable.name() + " = " + to_source(value));
+  for (const auto& [variable, value] : settings) {
+    const std::string text = to_source(value);
+    items.push_back(text == variable.name() ? text : variable.name() + " = " + text);
+  }
   return listed(items);
 }
 

@@ -52,8 +52,8 @@ class Calculation {
     Term term;
     task_.at(line.span, [&] { term = task_.term(line.term, type); });
     if (term.type() != type) {
-      task_.fail(line.span,
-                 fmt::format("this line has the type {}, but the goal has {}", term.type().to_string(), type.to_string()));
+      task_.fail(line.span, fmt::format("this line has the type {}, but the goal has {}",
+                                        term.type().to_string(), type.to_string()));
     }
     return tidy(store_, term);
   }
@@ -62,9 +62,11 @@ class Calculation {
     const Reasons reasons = reasons_of(line, from, to);
     if (names(line, "solver") || names(line, "auto")) return prove_apart(line, reasons, from, to);
     // A law of an operator serves algebra only once it is a fact.
-    if (reasons.algebra) std::ranges::for_each(reasons.warrants, [&](const Warrant& warrant) { task_.cite(warrant); });
+    if (reasons.algebra)
+      std::ranges::for_each(reasons.warrants, [&](const Warrant& warrant) { task_.cite(warrant); });
     const auto hops = find_hops(kernel_, task_.goal(), reasons, from, to, task_.setting().budget);
-    if (!hops) task_.fail(line.span, fmt::format("this step does not follow by {}", listed(line.reasons)), from, to);
+    if (!hops)
+      task_.fail(line.span, fmt::format("this step does not follow by {}", listed(line.reasons)), from, to);
     std::vector<Step> steps;
     for (const Hop& hop : *hops) {
       const std::string fact = hop.warrant ? prepare(hop, line.span) : "";
@@ -73,7 +75,8 @@ class Calculation {
         if (step.reason == Reason::Fact) steps.back().rule = fact;
       }
     }
-    kernel_.refine({task_.goal().variables, task_.goal().facts, from, to}, inference::Calculate{.left = steps});
+    kernel_.refine({task_.goal().variables, task_.goal().facts, from, to},
+                   inference::Calculate{.left = steps});
     std::ranges::move(steps, std::back_inserter(steps_));
   }
 
@@ -85,14 +88,17 @@ class Calculation {
     for (const ast::Word& word : line.reasons) {
       const std::vector<Warrant> warrants = task_.warrants(word.text);
       reasons.warrants.insert(reasons.warrants.end(), warrants.begin(), warrants.end());
-      reasons.built_in.insert(word.text);
+      if (word.text != "algebra") reasons.built_in.insert(word.text);
       constexpr std::array kMethods{"algebra", "evaluation", "simplification", "solver", "auto"};
       if (warrants.empty() && from != to && std::ranges::count(kAlwaysKnown, word.text) == 0 &&
-          std::ranges::count(kMethods, word.text) == 0 && std::ranges::count(functions, word.text, &Function::name) == 0) {
-        task_.fail(word.span,
-                   fmt::format("`{}` is no function of this step, no axiom, no fact and no earlier theorem that is proved",
-                               word.text),
-                   from, to);
+          std::ranges::count(kMethods, word.text) == 0 &&
+          std::ranges::count(functions, word.text, &Function::name) == 0) {
+        task_.fail(
+            word.span,
+            fmt::format(
+                "`{}` is no function of this step, no axiom, no fact and no earlier theorem that is proved",
+                word.text),
+            from, to);
       }
     }
     return reasons;
@@ -107,7 +113,8 @@ class Calculation {
     std::string name = task_.fresh_name(rule.name + "'");
     for (Task& premise : task_.advance(inference::Use{rule.name, hop.bindings, name})) premise.search(span);
     if (!task_.goal().fact(name)->premises.empty())
-      task_.fail(span, fmt::format("this step leaves a variable of `{}` open; give it with `use`", rule.name));
+      task_.fail(span,
+                 fmt::format("this step leaves a variable of `{}` open; give it with `use`", rule.name));
     return name;
   }
 

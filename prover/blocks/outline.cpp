@@ -3,15 +3,16 @@
 #include <utility>
 
 #include "prover/blocks/tidy.hpp"
+#include "prover/blocks/trail.hpp"
 #include "prover/kernel/binding.hpp"
 
 namespace tiezip::outline {
 namespace {
 
 // The words that mean something else among the reasons of a step.
-constexpr std::array<std::string_view, 11> kReserved = {
-    "algebra", "arithmetic", "evaluation", "simplification", "solver", "auto", "by", "with",
-    "as",      "if",         "true"};
+constexpr std::array kReserved{"algebra", "arithmetic", "evaluation", "simplification",
+                               "solver",  "auto",       "by",         "with",
+                               "as",      "if",         "true",       "case"};
 
 constexpr std::string_view kDummy = "dummy";
 
@@ -23,11 +24,6 @@ bool is_plain_name(const std::string& name) {
          std::ranges::all_of(name, is_allowed) && std::ranges::count(kReserved, name) == 0;
 }
 
-bool are_apart(const Position& a, const Position& b) {
-  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
-  return in_a != a.end() && in_b != b.end();
-}
-
 // A goal, its proof, and the names under which its facts are shown.
 struct Place {
   Goal goal;
@@ -35,51 +31,6 @@ struct Place {
   std::map<std::string, std::string> names;
 
   std::string shown(const std::string& fact) const { return names.contains(fact) ? names.at(fact) : fact; }
-};
-
-// The lines that one side of a goal goes through.
-class Chain {
- public:
-  Chain(TermStore& store, Term start, std::span<const Term> variables)
-      : store_(store),
-        variables_(variables.begin(), variables.end()),
-        term_(start),
-        tidy_(tidy(store, start)) {
-    lines.push_back({writable(store_, tidy_, variables_), ""});
-  }
-
-  std::vector<Line> lines;
-
-  // Steps by one rule in separate places share a line.
-  void add(Step step, const Place& place) {
-    const bool was_tidy = term_ == tidy_;
-    term_ = take_step(store_, term_, step);
-    const Term next = tidy(store_, term_);
-    if (std::exchange(tidy_, next) == next) return;
-    step.direction = Direction::Forward;
-    if (step.reason == Reason::Fact) step.rule = place.shown(step.rule);
-    const Line line{writable(store_, next, variables_), justification_of(step)};
-    const bool is_plain = was_tidy && term_ == next;
-    const bool is_apart =
-        std::ranges::all_of(places_, [&](const Position& other) { return are_apart(other, step.position); });
-    if (line.justification == lines.back().justification &&
-        (step.reason == Reason::Algebra || (is_plain && is_apart && !places_.empty()))) {
-      lines.back() = line;
-    } else {
-      lines.push_back(line);
-      places_.clear();
-    }
-    if (is_plain) places_.push_back(step.position);
-  }
-
-  Term end() const { return tidy_; }
-
- private:
-  TermStore& store_;
-  std::vector<Term> variables_;
-  Term term_;
-  Term tidy_;
-  std::vector<Position> places_;  // of the steps in the last line, if more may join them
 };
 
 class Outliner {
@@ -147,26 +98,31 @@ class Outliner {
   // Each of these adds its moves, and goes on to what is left.
 
   void tell(const inference::Calculate& /*first*/, Place& place, std::vector<Move>& moves) {
-    Chain left(store_, place.goal.left, place.goal.variables);
-    Chain right(store_, place.goal.right, place.goal.variables);
-    while (place.proof && left.end() != right.end()) {
+    Trail left(store_, place.goal.left);
+    Trail right(store_, place.goal.right);
+    Goal goal;
+    const auto follow = [&](Trail& trail, const std::vector<Step>& steps) {
+      for (const Step& step : steps) {
+        if (left.end() != right.end())
+          trail.add(step, step.reason == Reason::Fact ? place.shown(step.rule) : step.rule, goal);
+      }
+    };
+    while (place.proof) {
       if (const auto* cite = std::get_if<inference::Cite>(&place.proof->inference)) {
         tell(*cite, place, moves);
         continue;
       }
       const auto* calculation = std::get_if<inference::Calculate>(&place.proof->inference);
       if (!calculation) break;
-      for (const Step& step : calculation->left) left.add(step, place);
-      for (const Step& step : calculation->right) {
-        if (left.end() != right.end()) right.add(step, place);
-      }
-      const std::vector<Place> rest = children(place);
-      place = rest.empty() || left.end() == right.end() ? Place() : rest[0];
+      goal = place.goal;
+      follow(left, calculation->left);
+      follow(right, calculation->right);
+      place = left.end() == right.end() ? Place() : children(place)[0];
     }
-    for (; !place.proof && right.lines.size() > 1; right.lines.pop_back())
-      left.lines.push_back({right.lines.end()[-2].term, right.lines.back().justification});
-    for (Chain* chain : {&left, &right}) {
-      if (chain->lines.size() > 1) moves.push_back({.lines = std::move(chain->lines)});
+    if (!place.proof) left.go_back_along(right);
+    for (const Trail* trail : {&left, &right}) {
+      if (std::vector<Line> lines = trail->lines(kernel_, goal); lines.size() > 1)
+        moves.push_back({.lines = std::move(lines)});
     }
   }
 

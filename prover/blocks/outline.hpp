@@ -11,7 +11,7 @@ using Setting = std::pair<Term, Term>;
 
 struct Line {
   Term term;
-  std::string justification;  // such as `definition of rev`, `L3` or `IH`; empty on the first line
+  std::string justification;  // such as `definition of rev`, `L3` or `IH, algebra`; empty on the first line
 };
 
 struct Move;

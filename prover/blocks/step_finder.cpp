@@ -49,7 +49,7 @@ class StepFinder {
     if (auto hops = connect_operands(from, to)) return hops;
     if (auto hops = search(from, to, kMostTerms)) return hops;
     if (auto hops = search(from, to, 1)) return hops;
-    const bool has_rules = !reasons_.warrants.empty() || reasons_.built_in.size() > 1;
+    const bool has_rules = !reasons_.warrants.empty() || !reasons_.built_in.empty();
     return reasons_.algebra && has_rules ? search(from, to, kMostTerms, true) : std::nullopt;
   }
 

@@ -7,6 +7,7 @@
 #include "prover/blocks/tidy.hpp"
 #include "prover/kernel/binding.hpp"
 #include "rewriter/base/error.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
@@ -14,6 +15,16 @@ namespace {
 bool is_same_rule(const Rule& a, const Rule& b) {
   return a.left == b.left && a.right == b.right && a.variables == b.variables && a.levels == b.levels &&
          std::ranges::equal(a.premises, b.premises, is_same_rule);
+}
+
+// The functions and element types of some terms, which tell one version of a theorem from another.
+using Traits = std::set<std::variant<const Function*, Type>>;
+
+Traits traits_of(std::span<const Term> terms) {
+  Traits traits;
+  for (const Function* function : functions_of(terms)) traits.insert(function);
+  for (const Term term : subterms(terms)) traits.insert(term.type().element());
+  return traits;
 }
 
 }  // namespace
@@ -88,16 +99,22 @@ void Task::search(const Span& span) {
 
 std::vector<Warrant> Task::warrants(const std::string& name) const {
   std::vector<Warrant> found;
-  const Rule* const fact = goal_.fact(name);
-  if (fact) found.push_back({*fact});
   for (const Theorem& lemma : setting_->lemmas) {
     for (const Rule& claim : lemma.claims()) {
-      if ((lemma.name() == name || claim.name == name) && !(fact && is_same_rule(*fact, claim)))
-        found.push_back({claim, lemma});
-      else if (claim.name == name)
-        found[0].theorem = lemma;
+      if (lemma.name() == name || claim.name == name) found.push_back({claim, lemma});
     }
   }
+  if (found.size() > 1) {
+    const Traits own = traits_of(std::array{goal_.left, goal_.right});
+    std::ranges::stable_sort(found, std::greater(), [&](const Warrant& warrant) {
+      return std::ranges::count_if(traits_of(terms_of(warrant.rule)),
+                                   [&](const auto& trait) { return own.contains(trait); });
+    });
+  }
+  const Rule* const fact = goal_.fact(name);
+  if (fact &&
+      std::ranges::none_of(found, [&](const Warrant& warrant) { return is_same_rule(*fact, warrant.rule); }))
+    found.insert(found.begin(), {*fact});
   return found;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "prover/search/prove.hpp"
 #include "prover/blocks/step_finder.hpp"
+#include "prover/search/prove.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/syntax/block_ast.hpp"
 
@@ -25,7 +25,8 @@ struct BlockSetting {
 // A goal of a block, and the place for its proof.
 class Task {
  public:
-  Task(BlockSetting& setting, Goal goal, Proof& proof) : setting_(&setting), goal_(std::move(goal)), proof_(&proof) {}
+  Task(BlockSetting& setting, Goal goal, Proof& proof)
+      : setting_(&setting), goal_(std::move(goal)), proof_(&proof) {}
 
   Hints hints;
 
@@ -47,7 +48,7 @@ class Task {
   void solve(const std::vector<std::string>& facts);
   void search(const Span& span);
 
-  // The facts and the claims of lemmas that have this name.
+  // The facts and the claims of lemmas that have this name, the nearest to the goal first.
   std::vector<Warrant> warrants(const std::string& name) const;
   // The same, but there must be one.
   std::vector<Warrant> warrants(const ast::Word& name) const;

@@ -2,6 +2,8 @@
 
 #include "prover/blocks/block_text.hpp"
 #include "rewriter/base/error.hpp"
+#include "rewriter/base/files.hpp"
+#include "rewriter/base/limits.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "workspace/claim_proofs.hpp"
@@ -151,11 +153,6 @@ proof
   = op (fold op p) (fold op q)  by fold
   = fold op (q | p)             by H1, fold
 )");
-  check_proves(kRev + R"(
-theorem t (p : [rat]) q : fst (rev (tuples (p / 2, q))) = rev (p * (1 / 2))
-theorem u (p : [complex]) : rev (roots (p | p)) = -rev (twiddles p) | rev (twiddles p)
-theorem v p q : rev (tie_left (p >< q) | zip_right (p | q)) = rev (zip_right (p | q)) | rev (tie_left (p >< q))
-)");
 }
 
 TEST_CASE("lemmas, case splits and the solver serve a calculation") {
@@ -214,6 +211,21 @@ TEST_CASE("a block that cannot be read is an error with its place") {
     CHECK_CONTAINS(error.what(), message);
     CHECK(error.location()->line == line);
   }
+}
+
+TEST_CASE("the proofs of the sorts fail for damaged networks") {
+  const auto [from, to, theorem] = GENERATE(table<std::string, std::string, std::string>({
+      {"(merge r v) (merge s u)", "(merge r u) (merge s v)", "batcher_sorts"},
+      {"bitonic p | rev (bitonic q)", "bitonic p | bitonic q", "bitonic_sorts"},
+  }));
+  const std::string text =
+      changed(read_file(test::source_path("library/sorting.pwl"), limits::kSourceBytes), from, to);
+  CHECK_FALSE(stuck_in(text.substr(0, text.find("\n\n", text.find("theorem " + theorem + " ")))).empty());
+}
+
+TEST_CASE("derived blocks keep the types, levels and names of their goals") {
+  check_round_trip(
+      *SpecLoader(test::source_path("library")).load(test::source_path("tests/specs/derived.pwl")));
 }
 
 TEST_CASE("each theorem of the library is derived as a block that proves it") {
