@@ -2,10 +2,11 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "prover/blocks/tidy.hpp"
 #include "prover/kernel/binding.hpp"
+#include "prover/kernel/scalar_view.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/traversal.hpp"
 
@@ -60,15 +61,14 @@ void Task::tidy_up() {
   if (left == right || left != goal_.left || right != goal_.right) advance(std::move(calculation));
 }
 
-void Task::tidy_up(const std::string& fact) {
+void Task::tidy_up(const std::string& fact, bool drops_lengths) {
   const Rule* const known = goal_.fact(fact);
   if (!known || !known->premises.empty()) return;
-  // A list of which only the length matters need not be quantified.
   const FreeNames needed = free_names(tidy(store(), known->left), tidy(store(), known->right));
   Rule restated = *known;
   Bindings blanks;
   std::erase_if(restated.variables, [&](Term variable) {
-    if (!variable.type().is_list() || needed.variables.contains(variable)) return false;
+    if (!drops_lengths || !variable.type().is_list() || needed.variables.contains(variable)) return false;
     blanks.terms.emplace_back(variable, blank(store(), variable.type()));
     return true;
   });
@@ -87,8 +87,18 @@ void Task::tidy_up(const std::string& fact) {
 
 void Task::solve(const std::vector<std::string>& facts) {
   if (tidy_up(); is_done()) return;
-  for (const std::string& fact : facts) tidy_up(fact);
-  branch(inference::Solver{facts});
+  for (const std::string& fact : facts) {
+    tidy_up(fact, true);
+    const Rule* const known = goal_.fact(fact);
+    if (!known || !has_scalar_view(*known))
+      throw Rejected(fmt::format("the solver needs an instance of `{}`, which `use` gives", fact));
+  }
+  try {
+    branch(inference::Solver{facts});
+  } catch (const Rejected&) {
+    throw Rejected("the solver does not show this" +
+                   (facts.empty() ? "" : fmt::format(" from {}", fmt::join(facts, ", "))));
+  }
 }
 
 void Task::search(const Span& span) {

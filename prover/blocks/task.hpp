@@ -43,8 +43,9 @@ class Task {
   std::vector<Task> advance(Inference inference);
   // Done afterwards if the sides differ only in what the page does not show.
   void tidy_up();
-  // Hides the fact behind its tidy form.
-  void tidy_up(const std::string& fact);
+  // Hides the fact behind its tidy form. With `drops_lengths`, that does not quantify a list of which only
+  // the length matters.
+  void tidy_up(const std::string& fact, bool drops_lengths = false);
   void solve(const std::vector<std::string>& facts);
   void search(const Span& span);
 
