@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "workspace/claim_proofs.hpp"
+#include "workspace/derive_claim.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {

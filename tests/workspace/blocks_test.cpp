@@ -1,13 +1,14 @@
 #include <regex>
 
 #include "prover/blocks/block_text.hpp"
+#include "prover/theorem_prover.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
+#include "rewriter/modules/loader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
-#include "workspace/claim_proofs.hpp"
-#include "workspace/specs.hpp"
+#include "workspace/derive_claim.hpp"
 
 namespace tiezip {
 namespace {

@@ -1,0 +1,53 @@
+#include "workspace/derive_claim.hpp"
+
+#include <fmt/core.h>
+
+#include "prover/blocks/block_text.hpp"
+#include "prover/refute/quick_test.hpp"
+#include "rewriter/base/error.hpp"
+#include "rewriter/terms/print.hpp"
+#include "workspace/named_claim.hpp"
+
+namespace tiezip {
+namespace {
+
+std::set<std::string> theorems_before(const Spec& spec, const ast::Claim& theorem) {
+  std::set<std::string> names;
+  for (const Spec* home : spec.closure()) {
+    for (const ast::Claim& claim : home->file.claims) {
+      if (&claim == &theorem) return names;
+      names.insert(claim.name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+std::optional<Derivation> derive_claim(const Spec& spec, const std::string& name, Budget& budget) {
+  NamedClaim claim(spec, name);
+  if (claim.statements().empty()) return std::nullopt;
+  const std::set<std::string> earlier =
+      claim.theorem() ? theorems_before(spec, *claim.theorem()) : std::set<std::string>();
+  const auto is_stated = [&](const std::string& lemma) { return earlier.contains(lemma); };
+  Derivation derivation;
+  for (const Statement& statement : claim.statements()) {
+    if (claim.theorem() && quick_test(claim.store(), statement, budget) == TestOutcome::Failed)
+      throw ClaimFailed(fmt::format("`{}` is false; `tiezip verify` shows a counterexample", name));
+    const Attempt attempt = claim.attempt(statement, budget);
+    if (!attempt.theorem) {
+      derivation.unproved.push_back(
+          fmt::format("{} is not proved: {}", statement.name, stuck_text(claim.store(), attempt.stuck)));
+      continue;
+    }
+    if (!claim.theorem()) {
+      derivation.blocks +=
+          fmt::format("{}-- {}: {} = {}\n", derivation.blocks.empty() ? "" : "\n", statement.name,
+                      to_source(statement.goals[0].left), to_source(statement.goals[0].right));
+    }
+    derivation.blocks += block_text(outline::outline_of(claim.store(), *attempt.theorem, is_stated));
+  }
+  return derivation;
+}
+
+}  // namespace tiezip
