@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "prover/verified_factors.hpp"
+#include "rewriter/base/error.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/templates/cost.hpp"
 #include "rewriter/templates/node_program.hpp"
@@ -68,6 +69,18 @@ std::string type_of(const Abstraction& function) {
   return text + function.body.type().to_string();
 }
 
+// Whether it takes other elements too than those that it was given by default.
+bool has_open_type(Specialiser& specialiser, const std::string& expression, const Abstraction& function) {
+  return std::ranges::any_of(std::array{Base::I64, Base::F32, Base::C64}, [&](Type other) {
+    try {
+      return specialiser.generic_function(expression, other).parameters.back().type() !=
+             function.parameters.back().type();
+    } catch (const Error&) {
+      return false;
+    }
+  });
+}
+
 // Through the definitions that only name another function.
 std::optional<int> call_groups_of(Term body) {
   while (body.is(Kind::Call) && body.function().clauses.size() == 1) body = body.function().clauses[0].body;
@@ -90,7 +103,7 @@ Explanation explain(const Spec& spec, const std::string& expression, std::option
   }
   Budget unlimited;
   verify_factors(store, analysis, unlimited);
-  SourceWriter writer(spec, store, function);
+  SourceWriter writer(spec, store, function, element || !has_open_type(specialiser, expression, function));
   for (const TemplateCall& call : analysis.calls) {
     const Factors& factors = call.factors;
     ExplainedFactors& stage = explanation.stages.emplace_back();

@@ -56,13 +56,17 @@ RunJob::RunJob(const Spec& spec, const RunRequest& request)
     request.note(fmt::format("the data of {} starts below the heading `{:.60}`", outline.name,
                              outline.headings.back()));
   }
+  function_ = specialise(hints);
+  match_levels();
+}
+
+Abstraction RunJob::specialise(std::span<const InputHint> hints) {
   try {
-    function_ = specialiser_.function(request.function, request.element, hints);
+    return specialiser_.function(request_.function, request_.element, hints);
   } catch (const Misfit&) {
-    reject_scalar_parameter(specialiser_.generic_function(request.function), request.function);
+    reject_scalar_parameter(specialiser_.generic_function(request_.function), request_.function);
     throw;
   }
-  match_levels();
 }
 
 void RunJob::open_inputs() {
@@ -73,8 +77,13 @@ void RunJob::open_inputs() {
           fmt::format("no memory holds 2^{} elements: a level is at most {}", random->level, limits::kLevel),
           "--random N makes 2^N elements");
     }
-    for (std::size_t i = 0; i < widths.size(); ++i)
-      inputs_.push_back(random_input(random->level, random->seed, i));
+    // The shortest list has the level asked for, and the others as much more as the function needs.
+    std::vector<int> offsets;
+    for (const Term list : specialise({}).parameters) offsets.push_back(list.level().offset);
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+      inputs_.push_back(
+          random_input(random->level + offsets[i] - std::ranges::min(offsets), random->seed, i));
+    }
     return;
   }
   const auto& given = std::get<GivenData>(request_.data);
@@ -83,6 +92,11 @@ void RunJob::open_inputs() {
                             counted(widths.size(), "list"), given.size()),
                 "give one --input or --values for each list, or --random");
   }
+  const auto is_standard_input = [](const auto& data) {
+    return std::holds_alternative<DataFile>(data) && std::get<DataFile>(data).path == "-";
+  };
+  if (std::ranges::count_if(given, is_standard_input) > 1)
+    throw Error("standard input is named twice", "give the other lists as files");
   for (std::size_t i = 0; i < given.size(); ++i) {
     const std::size_t width = text_width(widths[i], request_.element);
     const auto* file = std::get_if<DataFile>(&given[i]);

@@ -33,6 +33,7 @@ class RunJob {
   Budget budget() const;
 
  private:
+  Abstraction specialise(std::span<const InputHint> hints);
   void open_inputs();
   void match_levels();
 

@@ -8,32 +8,47 @@
 namespace tiezip {
 namespace {
 
-using Operands = boost::container::small_vector<Term, 4>;
+using Terms = boost::container::small_vector<Term, 4>;
 
-Term with_operands(TermStore& store, Term term, const Operands& operands) {
-  return std::ranges::equal(operands, term.operands())
-             ? term
-             : store.rebuild(term, {operands.data(), operands.size()});
+// Working on a term this shallow again costs less than looking it up.
+constexpr std::uint32_t kShallow = 6;
+
+std::span<Term> span_of(Terms& terms) { return {terms.data(), terms.size()}; }
+
+Term with_operands(TermStore& store, Term term, std::span<const Term> operands) {
+  return std::ranges::equal(operands, term.operands()) ? term : store.rebuild(term, operands);
 }
 
 bool is_constructor(Term term) { return term.is(Kind::Join) || term.is(Kind::Single); }
 
-// The left side of each of its rules is its head on patterns.
-bool is_taken_by_patterns(Term term) {
-  return term.is(Kind::Call) ? !term.function().is_scalar()
-                             : term.is(Kind::Inv) || term.is(Kind::First) || term.is(Kind::Last);
+// A short list of constants. It is normal, and quicker to see so than to remember.
+bool is_literal(Term term) {
+  if (term.is(Kind::Single)) return term[0].is(Kind::Constant);
+  return term.is(Kind::Join) && term.depth() <= kShallow && is_literal(term[0]) && is_literal(term[1]);
 }
 
 // A scalar operator is distributed only over a constructor that is already there.
-bool is_worth_splitting(Term pattern, Term term) {
+bool is_worth_splitting(Term pattern, std::span<const Term> operands) {
   if (!is_pointwise(pattern)) return true;
-  for (std::size_t i = 0; i < term.operands().size(); ++i) {
-    if (pattern[i].is(Kind::Join) && term[i].is(pattern[i].constructor())) return true;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (pattern[i].is(Kind::Join) && operands[i].is(pattern[i].constructor())) return true;
   }
   return false;
 }
 
 }  // namespace
+
+struct Normaliser::Candidate {
+  const BuiltInRule& rule;
+  std::optional<RuleCode> code;
+  std::vector<Head*> heads;  // of the code's makes, each found when it is first needed
+};
+
+// The rules for the terms with one head.
+struct Normaliser::Head {
+  std::vector<Candidate> simplifying;
+  std::vector<Candidate> axioms;
+};
 
 // Moves the position of the steps down to an operand while it lives.
 class Normaliser::Within {
@@ -51,6 +66,9 @@ class Normaliser::Within {
 
 Normaliser::Normaliser(RuleBook& book, Budget& budget, Extension extension)
     : book_(book), store_(book.store()), budget_(budget), extension_(std::move(extension)) {}
+
+Normaliser::Normaliser(Normaliser&&) noexcept = default;
+Normaliser::~Normaliser() = default;
 
 Term Normaliser::normal(Term term, std::vector<Step>* steps) {
   start(steps);
@@ -81,139 +99,135 @@ Term& Normaliser::normal_form(Term term) {
   return (*normal_forms_[page])[term.id() % kPageSize];
 }
 
+Normaliser::Head& Normaliser::head_of(Term term) {
+  const std::span<const BuiltInRule> rules = book_.rules_for(term);
+  std::unique_ptr<Head>& head = heads_[rules.empty() ? nullptr : rules.data()];
+  if (head) return *head;
+  head = std::make_unique<Head>();
+  for (const BuiltInRule& rule : rules) {
+    const bool is_lifted = term.type().is_list() && rule.rule.left.type().is_scalar();
+    Candidate candidate{rule, is_lifted ? std::nullopt : RuleCode::of(rule.rule)};
+    candidate.heads.resize(candidate.code ? candidate.code->makes().size() : 0);
+    if (rule.role == Role::Simplify) head->simplifying.push_back(candidate);
+    if (rule.reason == Reason::Axiom) head->axioms.push_back(candidate);
+  }
+  return *head;
+}
+
 Term Normaliser::normalise(Term term) {
-  if (term.is(Kind::Variable) || term.is(Kind::Constant)) return term;
+  if (term.operands().empty() || is_literal(term)) return term;
   Term& known = normal_form(term);
   if (known && (!steps_ || known == term)) return known;
   const Nesting nesting(depth_, limits::kTermDepth, "rewriting");
   budget_.spend();
-  Operands operands;
+  Terms operands;
   for (const Term operand : term.operands()) {
     const Within within(*this, operands.size());
     operands.push_back(normalise(operand));
   }
-  if (is_constructor(term)) return known = with_operands(store_, term, operands);
-  return known = evaluate(term, {operands.data(), operands.size()});
+  return known = is_constructor(term) ? with_operands(store_, term, span_of(operands))
+                                      : reduce_once_for_all(head_of(term), term, span_of(operands));
 }
 
-// The normal form of `head` with these normal operands. Unless steps are wanted, a call whose clause applies
-// is never made as a term, which saves most of the work of sharing.
-Term Normaliser::evaluate(Term head, std::span<const Term> operands) {
-  if (!steps_ && is_taken_by_patterns(head)) {
-    const Nesting nesting(depth_, limits::kTermDepth, "rewriting");
-    budget_.spend();
-    const std::span<const BuiltInRule> rules = book_.rules_for(head);
-    // An extension has its turn before any list is split.
-    for (int splits = 0; splits <= (extension_ ? 0 : 1); ++splits) {
-      for (const BuiltInRule& known : rules) {
-        Bindings bindings;
-        std::size_t i = 0;
-        while (i < operands.size() &&
-               bind(known.rule, known.rule.left[i], operands[i], splits == 1, bindings))
-          ++i;
-        if (i == operands.size()) return build(known.rule.right, bindings);
-      }
+// The term itself is made only if no rule takes it apart at once.
+Term Normaliser::reduce(Head& head, Term like, Operands operands) {
+  if (!like.is(Kind::Call) && !like.is(Kind::Inv)) {
+    const Term term = with_operands(store_, like, operands);
+    if (const Term value = compute(store_, term)) {
+      record(Reason::Arithmetic, "", term, value);
+      return normalise(value);
     }
   }
-  return normalise_top(std::ranges::equal(operands, head.operands()) ? head : store_.rebuild(head, operands));
-}
-
-bool Normaliser::bind(const Rule& rule, Term pattern, Term term, bool splits, Bindings& bindings) {
-  if (pattern.is(Kind::Single))
-    return term.is(Kind::Single) && bind(rule, pattern[0], term[0], splits, bindings);
-  if (!pattern.is(Kind::Join)) {
-    bindings.terms.emplace_back(pattern, term);
-    return match(rule, pattern.type(), term.type(), bindings);
+  for (Candidate& candidate : head.simplifying) {
+    if (const Term result = fire(candidate, like, operands)) return result;
   }
-  const Halves halves =
-      splits || term.is(pattern.constructor()) ? halves_of(term, pattern.constructor()) : Halves();
-  return halves && bind(rule, pattern[0], halves.left, splits, bindings) &&
-         bind(rule, pattern[1], halves.right, splits, bindings);
-}
-
-// The normal form of an instance of `pattern`. Each subterm joins the bindings, so a shared one is built
-// once.
-Term Normaliser::build(Term pattern, Bindings& bindings) {
-  if (const Term known = bindings.find(pattern)) return known;
-  if (!pattern.has_variables() || pattern.is(Kind::Variable))
-    return normalise(instantiate(store_, pattern, bindings));
-  Term result;
-  if (pattern.is(Kind::Join)) {
-    const Term left = build(pattern[0], bindings);
-    result = store_.join(pattern.constructor(), left, build(pattern[1], bindings));
-  } else {
-    Operands operands;
-    for (const Term operand : pattern.operands()) operands.push_back(build(operand, bindings));
-    result = pattern.is(Kind::Single) ? store_.single(operands[0])
-                                      : evaluate(pattern, {operands.data(), operands.size()});
+  if (extension_) {
+    const Term term = with_operands(store_, like, operands);
+    if (const std::vector<Step> steps = extension_(term); !steps.empty()) {
+      if (steps_) append_at(*steps_, position_, steps);
+      return normalise(take_steps(store_, term, steps));
+    }
   }
-  bindings.terms.emplace_back(pattern, result);
-  return result;
+  const Term result = reduce_by_splitting(head, like, operands);
+  return result ? result : with_operands(store_, like, operands);
 }
 
-// For a term whose operands are normal.
-Term Normaliser::normalise_top(Term term) {
+Term Normaliser::reduce_once_for_all(Head& head, Term like, Operands operands) {
+  const Term term = with_operands(store_, like, operands);
   Term& known = normal_form(term);
   if (known && (!steps_ || known == term)) return known;
-  const Term next = reduce(term);
-  if (!next) return known = term;
   // As in Brent's search for a cycle, one earlier term is enough to compare with.
-  if (!rewriting_.empty() && rewriting_[std::bit_floor(rewriting_.size()) - 1] == term)
+  if (!rewriting_.empty() && rewriting_[std::bit_floor(rewriting_.size()) - 1] == term) {
     throw Error("the rules loop: they rewrite a term to one that holds it");
+  }
   rewriting_.push_back(term);
-  known = normalise(next);
+  known = reduce(head, term, operands);
   rewriting_.pop_back();
-  return known;
+  return normal_form(known) = known;
 }
 
-// One step, or a few, from a term whose operands are normal. No term if it is normal too.
-Term Normaliser::reduce(Term term) {
-  if (const Term value = compute(store_, term)) {
-    record(Reason::Arithmetic, "", term, value);
-    return value;
-  }
-  const std::span<const BuiltInRule> rules = book_.rules_for(term);
-  for (const BuiltInRule& rule : rules) {
-    if (const Term result = rule.role == Role::Simplify ? fire(rule, term) : Term()) return result;
-  }
-  if (const std::vector<Step> steps = extension_ ? extension_(term) : std::vector<Step>(); !steps.empty()) {
-    if (steps_) append_at(*steps_, position_, steps);
-    return take_steps(store_, term, steps);
-  }
-  return reduce_by_splitting(term, rules);
-}
-
-Term Normaliser::reduce_by_splitting(Term term, std::span<const BuiltInRule> rules) {
-  if (term.operands().empty() || is_length_operand(term, 0)) return {};
+Term Normaliser::reduce_by_splitting(Head& head, Term like, Operands operands) {
+  if (is_length_operand(like, 0)) return {};
   const std::size_t taken = steps_taken();
-  for (const BuiltInRule& rule : rules) {
-    if (rule.role != Role::Simplify || !is_worth_splitting(rule.rule.left, term)) continue;
-    const Term fitted = fit(rule.rule.left, term);
-    if (const Term result = fitted && fitted != term ? fire(rule, fitted) : Term()) return result;
+  for (Candidate& candidate : head.simplifying) {
+    const Term pattern = candidate.rule.rule.left;
+    if (!is_worth_splitting(pattern, operands)) continue;
+    Terms fitted(operands.begin(), operands.end());
+    if (fit(pattern, span_of(fitted)) && !std::ranges::equal(fitted, operands)) {
+      if (const Term result = fire(candidate, like, span_of(fitted))) return result;
+    }
     forget_steps_after(taken);
   }
   return {};
 }
 
-Term Normaliser::fire(const BuiltInRule& rule, Term term) {
-  const Term result = rewrite(store_, rule.rule, Direction::Forward, term);
-  if (result) record(rule.reason, rule.rule.name, term, result);
-  return result;
+Term Normaliser::fire(Candidate& candidate, Term like, Operands operands) {
+  Term result;
+  if (!candidate.code) {
+    result = rewrite(store_, candidate.rule.rule, Direction::Forward, with_operands(store_, like, operands));
+  } else if (RuleCode::Slots slots; candidate.code->match(operands, slots)) {
+    result = make_right_side(candidate, slots);
+    if (!steps_) return result;
+  }
+  if (!result) return {};
+  if (steps_)
+    record(candidate.rule.reason, candidate.rule.rule.name, with_operands(store_, like, operands), result);
+  return normalise(result);
 }
 
-// `term` with its operands split as those of `pattern` are.
-Term Normaliser::fit(Term pattern, Term term) {
-  Operands operands;
-  for (Term operand : term.operands()) {
-    const Within within(*this, operands.size());
-    if (const Term part = pattern[operands.size()]; part.is(Kind::Join)) {
-      const Halves halves = halves_of(operand, part.constructor());
-      operand = halves ? fit(part, store_.join(part.constructor(), halves.left, halves.right)) : Term();
+// A step shows the right side as it is written. With no steps to show, each part is reduced as it is made.
+Term Normaliser::make_right_side(Candidate& candidate, RuleCode::Slots& slots) {
+  const Nesting nesting(depth_, limits::kTermDepth, "rewriting");
+  budget_.spend();
+  auto head = candidate.heads.begin();
+  for (const RuleCode::Make& make : candidate.code->makes()) {
+    Terms operands;
+    bool is_shallow = !extension_ && !make.like.type().is_scalar();
+    for (const std::uint32_t slot : make.operands)
+      is_shallow &= operands.emplace_back(slots[slot]).depth() <= kShallow;
+    Head*& rules = *head++;
+    if (steps_ || operands.empty() || is_constructor(make.like)) {
+      slots.push_back(store_.rebuild(make.like, span_of(operands)));
+      continue;
     }
-    if (!operand) return {};
-    operands.push_back(operand);
+    if (!rules) rules = &head_of(make.like);
+    slots.push_back(is_shallow ? reduce(*rules, make.like, span_of(operands))
+                               : reduce_once_for_all(*rules, make.like, span_of(operands)));
   }
-  return with_operands(store_, term, operands);
+  return slots[candidate.code->result()];
+}
+
+// Splits the operands as those of `pattern` are.
+bool Normaliser::fit(Term pattern, std::span<Term> operands) {
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (!pattern[i].is(Kind::Join)) continue;
+    const Within within(*this, i);
+    const Halves halves = halves_of(operands[i], pattern[i].constructor());
+    std::array parts{halves.left, halves.right};
+    if (!halves || !fit(pattern[i], parts)) return false;
+    operands[i] = store_.join(pattern[i].constructor(), parts[0], parts[1]);
+  }
+  return true;
 }
 
 Normaliser::Halves Normaliser::halves_of(Term list, Constructor constructor) {
@@ -227,12 +241,12 @@ Normaliser::Halves Normaliser::halves_of(Term list, Constructor constructor) {
     if (!halves) forget_steps_after(taken);
     return halves;
   }
-  for (const BuiltInRule& rule : book_.rules_for(list)) {
-    if (rule.reason != Reason::Axiom || !rule.rule.right.is(constructor)) continue;
-    const Term fitted = is_pointwise(list) ? fit(rule.rule.left, list) : list;
-    if (const Term join = fitted ? fire(rule, fitted) : Term()) {
-      const Term normal = normalise(join);
-      return {normal[0], normal[1]};
+  for (Candidate& candidate : head_of(list).axioms) {
+    const Rule& rule = candidate.rule.rule;
+    if (!rule.right.is(constructor)) continue;
+    Terms operands(list.operands().begin(), list.operands().end());
+    if (!is_pointwise(list) || fit(rule.left, span_of(operands))) {
+      if (const Term join = fire(candidate, list, span_of(operands))) return {join[0], join[1]};
     }
     forget_steps_after(taken);
   }
@@ -271,12 +285,12 @@ Term Normaliser::tie_up(Term term) {
       term = store_.join(Constructor::Tie, halves.left, halves.right);
   }
   if (!term.is(Kind::Join) && !term.is(Kind::Tuple)) return term;
-  Operands operands;
+  Terms operands;
   for (const Term operand : term.operands()) {
     const Within within(*this, operands.size());
     operands.push_back(tie_up(operand));
   }
-  return with_operands(store_, term, operands);
+  return with_operands(store_, term, span_of(operands));
 }
 
 void Normaliser::record(Reason reason, const std::string& rule, Term from, Term to) {

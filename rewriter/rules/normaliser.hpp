@@ -2,6 +2,7 @@
 
 #include "rewriter/base/budget.hpp"
 #include "rewriter/rules/rule_book.hpp"
+#include "rewriter/rules/rule_code.hpp"
 
 namespace tiezip {
 
@@ -16,6 +17,8 @@ class Normaliser {
   using Extension = std::function<std::vector<Step>(Term)>;
 
   Normaliser(RuleBook& book, Budget& budget, Extension extension = {});
+  Normaliser(Normaliser&&) noexcept;
+  ~Normaliser();
 
   Term normal(Term term, std::vector<Step>* steps = nullptr);
 
@@ -32,18 +35,22 @@ class Normaliser {
     explicit operator bool() const { return static_cast<bool>(left); }
   };
   class Within;
+  struct Head;
+  struct Candidate;
+  using Operands = std::span<const Term>;
 
   void start(std::vector<Step>* steps);
   Term& normal_form(Term term);
+  Head& head_of(Term term);
   Term normalise(Term term);
-  Term normalise_top(Term term);
-  Term evaluate(Term head, std::span<const Term> operands);
-  Term build(Term pattern, Bindings& bindings);
-  bool bind(const Rule& rule, Term pattern, Term term, bool splits, Bindings& bindings);
-  Term reduce(Term term);
-  Term reduce_by_splitting(Term term, std::span<const BuiltInRule> rules);
-  Term fire(const BuiltInRule& rule, Term term);
-  Term fit(Term pattern, Term term);
+  // Each gives the normal form of `like` with other operands, which are normal.
+  Term reduce(Head& head, Term like, Operands operands);
+  Term reduce_once_for_all(Head& head, Term like, Operands operands);
+  // Likewise, but no term if the rules do not apply.
+  Term reduce_by_splitting(Head& head, Term like, Operands operands);
+  Term fire(Candidate& candidate, Term like, Operands operands);
+  Term make_right_side(Candidate& candidate, RuleCode::Slots& slots);
+  bool fit(Term pattern, std::span<Term> operands);
   Halves halves_of(Term list, Constructor constructor);
   Halves interchange(Term join);
   Term tie_up(Term term);
@@ -58,6 +65,7 @@ class Normaliser {
   static constexpr std::size_t kPageSize = 256;
   std::vector<std::unique_ptr<std::array<Term, kPageSize>>> normal_forms_;  // by id
   std::vector<Term> rewriting_;  // the terms that are being rewritten, from the outermost in
+  std::unordered_map<const BuiltInRule*, std::unique_ptr<Head>> heads_;
   std::vector<Step>* steps_ = nullptr;
   Position position_;
   int depth_ = 0;

@@ -34,9 +34,11 @@ Term CaseBuilder::make(std::span<const Term> operands, const Span& span, Make ma
   return term;
 }
 
-Term CaseBuilder::require_list(const Operand& operand) {
-  if (!operand.term.type().is_list()) throw list_needed(operand.term, operand.span);
-  return operand.term;
+Term CaseBuilder::require_list(const Operand& operand) const {
+  if (operand.term.type().is_list()) return operand.term;
+  const bool has_origin = !origins_of({&operand.term, 1}).empty();
+  throw Misfit(list_needed(operand.term, operand.span), {operand.term},
+               has_origin ? std::vector{operand.term} : dropped_);
 }
 
 Term CaseBuilder::require_liftable(const Operand& operand) {
@@ -94,6 +96,7 @@ Term CaseBuilder::builtin(const Builtin& builtin, std::span<const Operand> argum
 Term CaseBuilder::project(std::size_t index, std::span<const Operand> arguments, const Span& span) {
   const Term chosen = arguments[index].term;
   const Term dropped = arguments[arguments.size() - 1 - index].term;
+  if (dropped && dropped.type().is_scalar()) dropped_.push_back(dropped);
   if (!dropped || !dropped.type().is_list() || is_tuple_of_lists(chosen)) return chosen;
   if (chosen.type().is_scalar())
     return make(std::array{chosen, dropped}, span, [&] { return store_.fill(chosen, dropped); });

@@ -26,7 +26,7 @@ class CaseBuilder {
 
   // The two must have one shape and the same levels. `what` names them for a diagnostic.
   void require_alike(std::string_view what, Term a, Term b, const Span& span);
-  static Term require_list(const Operand& operand);
+  Term require_list(const Operand& operand) const;
   // No tuple of lists.
   static Term require_liftable(const Operand& operand);
 
@@ -41,6 +41,8 @@ class CaseBuilder {
 
   TermStore& store_;
   std::vector<Demand> demands_;
+  std::vector<Term>
+      dropped_;  // the scalars that pi0 and pi1 passed over, which as lists would have lifted them
 };
 
 }  // namespace tiezip

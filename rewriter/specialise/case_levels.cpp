@@ -114,7 +114,11 @@ class CaseSolver {
     Levels all;
     for (const Term term : terms) {
       const auto known = levels_.find(term);
-      std::ranges::copy(known == levels_.end() ? levels_in({&term, 1}) : known->second,
+      // What no demand has made is a tuple of parameters, or has constant levels.
+      const bool is_tuple = term.is(Kind::Tuple) && !term.is_lifted();
+      std::ranges::copy(known != levels_.end() ? known->second
+                        : is_tuple             ? levels_of(term.operands())
+                                               : levels_in({&term, 1}),
                         std::back_inserter(all));
     }
     return unifier_.resolve(all);

@@ -55,6 +55,11 @@ std::string with_commas(const Expr& run_together) {
 }
 
 void require_pattern(const Expr& expr) {
+  if (expr.name == "nan" || expr.name == "inf") {
+    throw Error(expr.span,
+                fmt::format("`{}` is a float, but in a pattern it would match anything", expr.name),
+                "test for it with `if`, as in x == inf or x != x; or choose another name");
+  }
   if (expr.is(Expr::Form::Name) || expr.is(Expr::Form::Wildcard) || expr.is(Expr::Form::Number) ||
       expr.is(Expr::Form::Boolean) || expr.is_negated_number()) {
     return;

@@ -33,7 +33,7 @@ class ShapeReader {
     if (clauses.size() != 2 || clauses[0].patterns[place_].level() != Level::constant(0)) {
       throw Outside{call_, "is not defined by one clause for [x] and one for longer lists"};
     }
-    const Term pattern = clauses[1].patterns[place_];
+    const Term pattern = split_of(clauses[1]);
     if (!pattern.is(Kind::Join) || !pattern[0].is(Kind::Variable) || !pattern[1].is(Kind::Variable)) {
       throw Outside{pattern, "is a pattern that does not split the list exactly once"};
     }
@@ -41,6 +41,7 @@ class ShapeReader {
     // The user's names stay, for an obstacle to be shown in.
     p_ = store_.variable(pattern[0].name(), p_.type());
     q_ = store_.variable(pattern[1].name(), q_.type());
+    values[clauses[1].patterns[place_]] = store_.join(pattern.constructor(), p_, q_);
     values.insert({{pattern[0], p_}, {pattern[1], q_}});
     std::optional<ClauseShape> shape = as_written(clauses[1], values);
     if (!shape) shape = as_found(as_join(opener_.open(substitute(store_, clauses[1].body, values))));
@@ -53,6 +54,16 @@ class ShapeReader {
  private:
   Term list(const char* name, Type element) {
     return store_.variable(name, Type::list(element, Level::of_variable(0)));
+  }
+
+  // The clause's list pattern, which may stand after `where`.
+  Term split_of(const Clause& clause) {
+    const Term pattern = clause.patterns[place_];
+    for (const Term term : subterms(clause.body)) {
+      if (pattern.is(Kind::Variable) && term.is(Kind::Half) && term[0] == pattern)
+        return store_.join(term.constructor(), p_, q_);
+    }
+    return pattern;
   }
 
   Substitution scalar_arguments(const Clause& clause) const {
@@ -87,7 +98,7 @@ class ShapeReader {
   Term as_join(Term term) {
     if (term.is(Kind::Join)) return term;
     if (!is_pointwise(term) && !term.is(Kind::Fill))
-      throw Outside{term, "is the clause's result, but is no tie or zip of two halves"};
+      throw Outside{term, "gives the clause's result its elements, but is no tie or zip of two halves"};
     if (const auto known = joins_.find(term); known != joins_.end()) return known->second;
     std::array<std::vector<Term>, 2> halves;
     std::optional<Constructor> constructor;

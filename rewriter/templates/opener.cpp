@@ -54,7 +54,10 @@ Term Opener::fold(Term scalar) {
   constexpr std::uint64_t kWork = 10000;
   Budget budget = Budget().limited_to(kWork);
   try {
-    return store_.constant(Evaluator(store_, budget).evaluate(scalar), scalar.type());
+    const Term value = store_.constant(Evaluator(store_, budget).evaluate(scalar), scalar.type());
+    // The conversion keeps the type in sight when the value is printed.
+    return value.type().is_in({kMachineIntegers, Base::F32, Base::Mod}) ? store_.convert(value, value.type())
+                                                                        : value;
   } catch (const Stopped&) {
     return scalar;
   }

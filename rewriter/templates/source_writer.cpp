@@ -38,14 +38,20 @@ SharedText shared_source(Term term, PrintOptions options,
   return shared;
 }
 
-SourceWriter::SourceWriter(const Spec& spec, TermStore& store, const Abstraction& function)
+SourceWriter::SourceWriter(const Spec& spec, TermStore& store, const Abstraction& function, bool fixes_types)
     : spec_(spec), store_(store) {
+  std::string types;
   for (const Function* callee : functions_of({&function.body, 1})) {
-    if (callee->is_opaque) parameters_.push_back(callee->name);
+    if (!callee->is_opaque) continue;
+    parameters_.push_back(callee->name);
+    types += "(" + signature_of(*callee) + ") -> ";
   }
   for (const Term parameter : function.parameters) {
-    if (parameter.type().is_scalar()) parameters_.push_back(parameter.name());
+    if (!parameter.type().is_scalar()) continue;
+    parameters_.push_back(parameter.name());
+    types += parameter.type().to_string() + " -> ";
   }
+  if (fixes_types) parameter_types_ = types;
   options_.limit = kWhole;
   options_.rename = [this](const std::string& name, const Span& origin) {
     return origin.source || std::ranges::count(parameters_, name) > 0 ? name : builtin(name);
@@ -150,6 +156,10 @@ std::string SourceWriter::define(const Family& family) {
   };
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Member& member = family.members[i];
+    if (parameter_types_) {
+      source_ += fmt::format("{} : {}[{}] -> [{}]\n", names[i], *parameter_types_,
+                             member.t.parameters[0].type().element().to_string(), family.output.to_string());
+    }
     std::string helpers;
     const auto adjuster = [&](const Abstraction& which, char letter) {
       return adjuster_text(which, names[i] + "_" + letter, helpers);

@@ -13,7 +13,8 @@ namespace tiezip {
 class SourceWriter {
  public:
   // `function` gives the scalar and function parameters that the factors may use.
-  SourceWriter(const Spec& spec, TermStore& store, const Abstraction& function);
+  // With `fixes_types` each factor gets a signature, and so holds for its element types alone.
+  SourceWriter(const Spec& spec, TermStore& store, const Abstraction& function, bool fixes_types = false);
 
   // Defines the family's members, and gives the name of its root.
   std::string define(const Family& family);
@@ -34,6 +35,7 @@ class SourceWriter {
   TermStore& store_;
   PrintOptions options_;
   std::vector<std::string> parameters_;
+  std::optional<std::string> parameter_types_;  // each with its arrow, if signatures are written
   std::set<std::string> defined_;
   std::string source_;
 };

@@ -30,8 +30,9 @@ Term list_like(TermStore& store, Term anchor, Term positional) {
   }
   const Type element = positional.type().element();
   const bool needs_type = positional.is(Kind::Roots) || positional.is(Kind::Twiddles);
-  Term list = needs_type && anchor.type().element() != element ? store.fill(store.integer(0, element), anchor)
-                                                               : anchor;
+  Term list = needs_type && anchor.type().element() != element
+                  ? store.fill(store.convert(store.integer(0, Base::Int), element), anchor)
+                  : anchor;
   while (list.level() != level) list = store.join(Constructor::Tie, list, list);
   return list;
 }

@@ -102,14 +102,12 @@ void Inference::require(Ty* found, Ty* expected, const Span& span) {
   const bool found_function = resolve(found)->form == Ty::Form::Arrow;
   const bool expected_function = resolve(expected)->form == Ty::Form::Arrow;
   std::string remedy = "nothing converts silently; a type's name converts, as in f64 x";
-  if (found_function && !expected_function) {
+  if (std::ranges::count(in_found, resolve(expected)) + std::ranges::count(in_expected, resolve(found)) > 0) {
+    remedy = "a type cannot contain itself; a recursive call must keep the element type";
+  } else if (found_function && !expected_function) {
     remedy = "give it all its arguments; no function is stored in a list or a tuple";
   } else if (found_function || expected_function) {
     remedy = "check the number and the order of the arguments";
-  } else if (std::ranges::count(in_found, resolve(expected)) +
-                 std::ranges::count(in_expected, resolve(found)) >
-             0) {
-    remedy = "a type cannot contain itself; a recursive call must keep the element type";
   }
   throw Error(span,
               fmt::format("type mismatch: expected {}, but this is {}", describe(expected), describe(found)),

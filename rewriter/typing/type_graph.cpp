@@ -24,6 +24,7 @@ std::string describe(const Allowed& allowed) {
   if (within(kRealFloats)) return "a real float";
   if (within(kFloats)) return "a float";
   if (within(kWithRoots)) return "a number with roots of unity (complex or modP)";
+  if (within(kFields) && allowed.is_decimal) return "a number that can be written with a decimal point";
   if (within(kFields)) return "a number that `/` divides (rat, float, complex or modP)";
   if (within(kReals)) return "a real number";
   if (within(kOrdered)) return "an ordered value";

@@ -83,6 +83,14 @@ TEST_CASE("factors with parameters can be appended to their spec") {
   CHECK(run_tiezip({"eval", file, "carry_up (+) (carry_down (+) [4, 1])"}).out == "[(4, 5), (5, 5)]\n");
 }
 
+TEST_CASE("factors keep an element type that the function fixes") {
+  const TempFolder folder;
+  const std::string spec = "f : [i8] -> [i8]\nf = HDF (|) ((*) 100) f f (+) (-) pi0 pi1\n";
+  const std::string file =
+      folder.write("a.pwl", spec + explained(folder.write("a.pwl", spec), "f")["source"].get<std::string>());
+  CHECK(run_tiezip({"eval", file, "f_down [2, 1]"}).out == "[44, 100]\n");
+}
+
 TEST_CASE("explain prints the program of one node") {
   const std::string program = run_tiezip({"explain", paper(), "fft", "--algorithm"}).out;
   CHECK_CONTAINS(program, "  INV(lo, hi)\n  fft_up(lo, hi)\n");

@@ -71,14 +71,32 @@ void check_written_factors(const std::string& text, const std::string& function,
 
 TEST_CASE("each function has its class, order and rounds") {
   using enum FunctionClass;
-  const auto [function, function_class, order, rounds_at_5] = GENERATE(table<const char*, FunctionClass, int,
-                                                                             int>(
-      {{"rev", Hdf, 1, 5},           {"rr", Hdf, 1, 5},      {"max", Hdf, 1, 5},      {"sum", Hdf, 1, 5},
-       {"sms", Hdf, 2, 10},          {"fft", Cdf, 1, 9},     {"ls", Cdf, 1, 8},       {"FFT'", Cdf, 1, 14},
-       {"rev'", Hdf, 1, 5},          {"inv", Cdf, 0, 4},     {"helped", Hdf, 1, 5},   {"scaled", Hdf, 1, 5},
-       {"crossed", Hdf, 1, 5},       {"once", Hdf, 1, 5},    {"leaning", Hdf, 1, 10}, {"counted", Hdf, 1, 0},
-       {"turning true", Hdf, -1, 5}, {"widened", Hdf, 1, 5}, {"shared", Hdf, 1, 5},   {"inverted", Hdf, 1, 4},
-       {"own_inv", Cdf, 1, 4},       {"ping", Cdf, -1, 13}}));
+  const auto [function, function_class, order, rounds_at_5] =
+      GENERATE(table<const char*, FunctionClass, int, int>({{"rev", Hdf, 1, 5},
+                                                            {"rr", Hdf, 1, 5},
+                                                            {"max", Hdf, 1, 5},
+                                                            {"sum", Hdf, 1, 5},
+                                                            {"sms", Hdf, 2, 10},
+                                                            {"fft", Cdf, 1, 9},
+                                                            {"ls", Cdf, 1, 8},
+                                                            {"FFT'", Cdf, 1, 14},
+                                                            {"rev'", Hdf, 1, 5},
+                                                            {"inv", Cdf, 0, 4},
+                                                            {"late", Hdf, 1, 5},
+                                                            {"rooted", Hdf, 1, 0},
+                                                            {"narrow (i8 50 + 50)", Hdf, 1, 5},
+                                                            {"helped", Hdf, 1, 5},
+                                                            {"scaled", Hdf, 1, 5},
+                                                            {"crossed", Hdf, 1, 5},
+                                                            {"once", Hdf, 1, 5},
+                                                            {"leaning", Hdf, 1, 10},
+                                                            {"counted", Hdf, 1, 0},
+                                                            {"turning true", Hdf, -1, 5},
+                                                            {"widened", Hdf, 1, 5},
+                                                            {"shared", Hdf, 1, 5},
+                                                            {"inverted", Hdf, 1, 4},
+                                                            {"own_inv", Cdf, 1, 4},
+                                                            {"ping", Cdf, -1, 13}}));
   INFO(function);
   Analysed analysed(edge_cases(), function);
   REQUIRE(analysed.analysis.function_class == function_class);

@@ -60,6 +60,11 @@ by_first p = scale (first p) p
     CHECK(text_of(run_function(*spec, {function, GivenData{DataText{"4 1 2 3"}}})) == "12\n8\n4\n16\n");
 }
 
+TEST_CASE("random lists get the levels that the function needs") {
+  const auto spec = test::spec_from("f p q = len (inv p + (q | q))");
+  CHECK(text_of(run_function(*spec, {"f", RandomData{2}})) == "8\n");
+}
+
 TEST_CASE("a huge power in a branch that is not taken does no harm") {
   const auto spec = test::spec_from("f x = if x < 99 then 2 ^ x else if x > 200 then 0 else shl 1 (x - 99)");
   const RunRequest request{"f", GivenData{DataText{"3 1000000000000 100 0"}}};
