@@ -38,7 +38,7 @@ void follow_cases(const Task& whole, std::vector<Task> tasks, const Labels& labe
     if (block != move.cases.end()) {
       follow(tasks[i], *block);
     } else if (tasks[i].tidy_up(); !tasks[i].is_done()) {
-      tasks[i].search(move.span);
+      move.form == Move::Form::Use ? tasks[i].search_briefly(move.span) : tasks[i].search(move.span);
     }
   }
 }
@@ -344,6 +344,7 @@ void follow(Task& task, const ast::Block& block) {
   if (block.moves.empty())
     task.fail(block.span, "the proof is unfinished here; `auto` leaves it to the prover");
   const Move& last = block.moves.back();
+  if (last.form == Move::Form::Use) return task.search_briefly(last.span);
   if (last.form != Move::Form::Calculation) return task.search(last.span);
   task.fail(last.lines.back().span,
             "the calculation stops short of the other side; `auto` leaves the rest to the prover");

@@ -111,7 +111,8 @@ class Calculation {
     // Citing the same theorem at another type hides this one, so that it needs a name of its own.
     if (rule.premises.empty() && task_.warrants(rule.name).size() == 1) return rule.name;
     std::string name = task_.fresh_name(rule.name + "'");
-    for (Task& premise : task_.advance(inference::Use{rule.name, hop.bindings, name})) premise.search(span);
+    for (Task& premise : task_.advance(inference::Use{rule.name, hop.bindings, name}))
+      premise.search_briefly(span);
     if (!task_.goal().fact(name)->premises.empty())
       task_.fail(span,
                  fmt::format("this step leaves a variable of `{}` open; give it with `use`", rule.name));

@@ -107,6 +107,11 @@ void Task::search(const Span& span) {
   *std::exchange(proof_, nullptr) = std::move(*found.proof);
 }
 
+void Task::search_briefly(const Span& span) {
+  hints.induction = false;
+  search(span);
+}
+
 std::vector<Warrant> Task::warrants(const std::string& name) const {
   std::vector<Warrant> found;
   for (const Theorem& lemma : setting_->lemmas) {
@@ -116,10 +121,13 @@ std::vector<Warrant> Task::warrants(const std::string& name) const {
   }
   if (found.size() > 1) {
     const Traits own = traits_of(std::array{goal_.left, goal_.right});
-    std::ranges::stable_sort(found, std::greater(), [&](const Warrant& warrant) {
-      return std::ranges::count_if(traits_of(terms_of(warrant.rule)),
-                                   [&](const auto& trait) { return own.contains(trait); });
-    });
+    std::multimap<std::ptrdiff_t, Warrant, std::greater<>> by_nearness;
+    for (Warrant& warrant : std::exchange(found, {})) {
+      const auto shared = std::ranges::count_if(traits_of(terms_of(warrant.rule)),
+                                                [&](const auto& trait) { return own.contains(trait); });
+      by_nearness.emplace(shared, std::move(warrant));
+    }
+    for (auto& [shared, warrant] : by_nearness) found.push_back(std::move(warrant));
   }
   const Rule* const fact = goal_.fact(name);
   if (fact &&
@@ -166,7 +174,8 @@ Context Task::context() const {
 }
 
 Term Task::term(const ast::Expr& expr, Type like) const {
-  return fill_to(store(), setting_->specialiser.term(expr, context(), like), like);
+  const Term term = setting_->specialiser.term(expr, context(), like);
+  return term.type().is_scalar() ? fill_to(store(), term, like) : term;
 }
 
 void Task::fail(const Span& span, const std::string& reason) const {

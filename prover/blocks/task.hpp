@@ -48,6 +48,8 @@ class Task {
   void tidy_up(const std::string& fact, bool drops_lengths = false);
   void solve(const std::vector<std::string>& facts);
   void search(const Span& span);
+  // Without induction, so that a wrong instance is reported at once.
+  void search_briefly(const Span& span);
 
   // The facts and the claims of lemmas that have this name, the nearest to the goal first.
   std::vector<Warrant> warrants(const std::string& name) const;

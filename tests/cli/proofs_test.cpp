@@ -4,11 +4,11 @@
 namespace tiezip::test {
 namespace {
 
-const std::string kRev = "rev [x] = [x]\nrev (p | q) = rev q | rev p\n";
+constexpr const char* kRev = "rev [x] = [x]\nrev (p | q) = rev q | rev p\n";
 
 TEST_CASE("derive prints a block that verify accepts, but not with a step spoilt") {
   const TempFolder folder;
-  const std::string theorem = kRev + "theorem inv_rev : inv . rev = rev . inv\n";
+  const std::string theorem = std::string(kRev) + "theorem inv_rev : inv . rev = rev . inv\n";
   const Outcome derived = run_tiezip({"derive", folder.write("a.pwl", theorem), "inv_rev"});
   REQUIRE(derived.exit == 0);
   std::string text = theorem + derived.out;
@@ -26,7 +26,9 @@ TEST_CASE("derive prints a block that verify accepts, but not with a step spoilt
 
 TEST_CASE("derive refuses a false theorem, and proves the claims of a template function") {
   const TempFolder folder;
-  CHECK(run_tiezip({"derive", folder.write("a.pwl", kRev + "theorem t : rev = id\n"), "t"}).exit == 1);
+  CHECK(
+      run_tiezip({"derive", folder.write("a.pwl", std::string(kRev) + "theorem t : rev = id\n"), "t"}).exit ==
+      1);
   const Outcome generated = run_tiezip({"derive", source_path("library/paper.pwl"), "sms"});
   CHECK(generated.exit == 0);
   CHECK_CONTAINS(generated.out, "-- decomposition: sms ");

@@ -13,8 +13,8 @@
 namespace tiezip {
 namespace {
 
-const std::string kRev = "rev [x] = [x]\nrev (p | q) = rev q | rev p\n";
-const std::string kTotal = "total [x] = x\ntotal (p | q) = total p + total q\n";
+constexpr const char* kRev = "rev [x] = [x]\nrev (p | q) = rev q | rev p\n";
+constexpr const char* kTotal = "total [x] = x\ntotal (p | q) = total p + total q\n";
 
 // Where the last theorem's proof is stuck; empty if it is proved.
 std::string stuck_in(const std::string& text) {
@@ -62,7 +62,9 @@ void check_proves(const std::string& text) {
   check_round_trip(*test::spec_from(text));
 }
 
-const std::string kRevRev = kRev + R"(theorem rev_rev p : rev (rev p) = p
+constexpr const char* kRevRev = R"(rev [x] = [x]
+rev (p | q) = rev q | rev p
+theorem rev_rev p : rev (rev p) = p
 proof
   induct p
   base p = [x]
@@ -82,9 +84,10 @@ std::string changed(std::string text, const std::string& from, const std::string
 
 TEST_CASE("a calculation proves its theorem, however it is laid out") {
   check_proves(kRevRev);
-  const std::size_t start = kRevRev.find("proof");
-  const std::string indented = std::regex_replace(kRevRev.substr(start - 1), std::regex("\n"), "\n  ");
-  CHECK(stuck_in(kRevRev.substr(0, start - 1) + indented).empty());
+  const std::size_t start = std::string(kRevRev).find("proof");
+  const std::string indented =
+      std::regex_replace(std::string(kRevRev).substr(start - 1), std::regex("\n"), "\n  ");
+  CHECK(stuck_in(std::string(kRevRev).substr(0, start - 1) + indented).empty());
   CHECK(stuck_in(std::regex_replace(kRevRev, std::regex("\n"), " -- note\r\n")).empty());
   CHECK(stuck_in(changed(kRevRev, "rev (rev u) | rev (rev v)  by", "rev (rev u)\n | rev (rev v)\n by"))
             .empty());
@@ -99,6 +102,7 @@ TEST_CASE("a wrong step leaves a true theorem unproved, and is named by its line
       {"by IH", "by rev_rev", "line 13: `rev_rev` is no function"},
       {"[x]                        by rev", "[x] by IH", "line 8: `IH` is no function"},
       {"= u | v  ", "= u", "line 13: this line has the type [a]^n"},
+      {"= u | v  ", "= (u, v)", "line 13: type mismatch"},
       {"= u | v  ", "= u | w", "line 13: `w` is not defined"},
       {"      rev (rev (u | v))", "      rev (u | v)", "line 10: a calculation starts from one side"},
       {"base p = [x]", "base p = x | y", "line 6: `p`, of the type [a]^0, cannot be written"},
@@ -115,13 +119,14 @@ TEST_CASE("an unfinished block proves nothing, but a case may be left to the pro
   const std::string last = "    = u | v                      by IH\n";
   CHECK_CONTAINS(stuck_in(changed(kRevRev, last, "")), "line 12: the calculation stops short");
   CHECK_CONTAINS(stuck_in(changed(kRevRev, last, "    unfinished\n")), "given IH : ");
-  CHECK_CONTAINS(stuck_in(kRevRev.substr(0, kRevRev.find("  induct"))), "line 4: the proof is unfinished");
+  CHECK_CONTAINS(stuck_in(std::string(kRevRev).substr(0, std::string(kRevRev).find("  induct"))),
+                 "line 4: the proof is unfinished");
   CHECK(stuck_in(changed(kRevRev, last, "    auto\n")).empty());
-  CHECK(stuck_in(kRevRev.substr(0, kRevRev.find("  step"))).empty());
+  CHECK(stuck_in(std::string(kRevRev).substr(0, std::string(kRevRev).find("  step"))).empty());
 }
 
 TEST_CASE("hints steer the search") {
-  const std::string theorem = kRev + "theorem t p q : rev (p >< q) = rev q >< rev p\n";
+  const std::string theorem = std::string(kRev) + "theorem t p q : rev (p >< q) = rev q >< rev p\n";
   check_proves(theorem + "proof induct p by tie");
   check_proves(theorem +
                "theorem u p : inv (rev p) = rev (inv p)\nproof\n  using t\n  induct on p by (><)\n");
@@ -140,8 +145,9 @@ TEST_CASE("a block cannot prove a falsehood") {
                "  rev p = p by wrong\n", "  rev p = p by algebra, evaluation, simplification\n",
                "  rev p = p by solver\n", "  rev p = p by auto\n", "  congruence\n", "  split p = [x]\n");
   CAPTURE(block);
-  CHECK_CONTAINS(stuck_in(kRev + "theorem wrong p : rev p = p\ntheorem t p : rev p = p\nproof\n" + block),
-                 "line ");
+  CHECK_CONTAINS(
+      stuck_in(std::string(kRev) + "theorem wrong p : rev p = p\ntheorem t p : rev p = p\nproof\n" + block),
+      "line ");
 }
 
 TEST_CASE("terms of a block mean the goal's own functions, types and levels") {
@@ -157,7 +163,7 @@ proof
 }
 
 TEST_CASE("lemmas, case splits and the solver serve a calculation") {
-  check_proves(kTotal + R"(
+  check_proves(std::string(kTotal) + R"(
 theorem t (p : [u8]) : total (p + 255) = total p - len p
 proof
   lemma zip r s : total (r >< s) = total r + total s
@@ -182,7 +188,7 @@ proof
   case false
     solver less, H1.2
 )");
-  check_proves(kTotal + R"(
+  check_proves(std::string(kTotal) + R"(
 theorem positive p : 0 < p => 0 < total p
 theorem t p : (0 < total (p * p + 1)) && total [1, 2] == 3
 proof
