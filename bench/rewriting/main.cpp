@@ -1,10 +1,7 @@
 #include <chrono>
+#include <cstdio>
 #include <regex>
 
-#include <boost/process/child.hpp>
-#include <boost/process/io.hpp>
-#include <boost/process/posix.hpp>
-#include <boost/process/search_path.hpp>
 #include <fmt/core.h>
 
 #include "rewriter/base/deep_stack.hpp"
@@ -19,8 +16,9 @@
 namespace tiezip::bench {
 namespace {
 
-namespace bp = boost::process;
-
+constexpr const char* kEquations =
+#include "bench/rewriting/powerlists.maude.inc"
+    ;
 constexpr int kRounds = 5;
 constexpr std::size_t kProbe = 5;
 
@@ -54,23 +52,20 @@ Timed time_ours(const Spec& spec, const std::string& outer, const std::string& i
 
 // By Maude's own clock, without its start or the building of the input.
 Timed time_maude(const std::string& outer, const std::string& inner, int level) {
-  bp::opstream script;
-  bp::ipstream output;
-  bp::child maude(bp::search_path("maude"), "-no-banner", "-no-advise", "-batch", (bp::std_in < script),
-                  (bp::std_out > output), bp::posix::use_vfork);
-  script <<
-#include "bench/rewriting/powerlists.maude.inc"
-         << fmt::format("red at(input({0}), {0}, 0) .\nred at({1}({2}(input({0}))), {0}, {3}) .\nquit\n",
-                        level, outer, inner, kProbe)
-         << std::flush;
+  const std::string command = fmt::format(
+      "maude -no-banner -no-advise -batch <<'END'\n{0}"
+      "red at(input({1}), {1}, 0) .\nred at({2}({3}(input({1}))), {1}, {4}) .\nquit\nEND",
+      kEquations, level, outer, inner, kProbe);
+  // NOLINTNEXTLINE(bugprone-command-processor): the text is all ours, and unlike fork this leaves our pages
+  // alone
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> maude(::popen(command.c_str(), "r"), ::pclose);
   Timed last;
-  std::smatch match;
-  for (std::string line; std::getline(output, line);) {
-    if (std::regex_search(line, match, std::regex(R"(\((\d+)ms real\))")))
+  std::cmatch match;
+  for (std::array<char, 256> line{}; maude && std::fgets(line.data(), line.size(), maude.get());) {
+    if (std::regex_search(line.data(), match, std::regex(R"(\((\d+)ms real\))")))
       last.seconds = std::stod(match[1]) / 1000;
-    if (std::regex_search(line, match, std::regex(R"(result \w+: (\d+))"))) last.probed = match[1];
+    if (std::regex_search(line.data(), match, std::regex(R"(result \w+: (\d+))"))) last.probed = match[1];
   }
-  maude.wait();
   return last;
 }
 
