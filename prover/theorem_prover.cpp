@@ -4,6 +4,7 @@
 
 #include "prover/blocks/block.hpp"
 #include "prover/refute/quick_test.hpp"
+#include "prover/search/transport.hpp"
 #include "prover/smt/formula.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -154,7 +155,11 @@ const Attempt& TheoremProver::attempt(std::size_t place, Version& wanted, Budget
   const auto try_with_lemmas = [&] {
     lemmas.clear();
     for (const auto& [earlier, lemma] : candidates) {
-      if (lemma->attempt && lemma->attempt->theorem) lemmas.push_back(*lemma->attempt->theorem);
+      if (!lemma->attempt || !lemma->attempt->theorem) continue;
+      lemmas.push_back(*lemma->attempt->theorem);
+      if (lemma->statement.functions.empty()) continue;
+      std::ranges::copy(instances_for(store_, *lemma->attempt->theorem, sides_of(wanted.statement), budget),
+                        std::back_inserter(lemmas));
     }
     if (!claim.proof && lemmas.size() > kFewLemmas) {
       Attempt brief = try_briefly(store_, wanted.statement, std::span(lemmas).last(kFewLemmas), budget);

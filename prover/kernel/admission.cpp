@@ -15,31 +15,37 @@ void require(bool condition, const Function& function, const char* fault) {
 
 void collect_pattern(const Function& function, Term pattern, std::set<Term>& variables) {
   if (pattern.is(Kind::Variable)) {
-    return require(!is_blank(pattern) && variables.insert(pattern).second, function, "a pattern repeats a variable");
+    return require(!is_blank(pattern) && variables.insert(pattern).second, function,
+                   "a pattern repeats a variable");
   }
-  require(pattern.is(Kind::Single) || pattern.is(Kind::Join), function, "a pattern is not made of constructors");
+  require(pattern.is(Kind::Single) || pattern.is(Kind::Join), function,
+          "a pattern is not made of constructors");
   for (const Term part : pattern.operands()) collect_pattern(function, part, variables);
 }
 
 // The levels at which a clause applies: one Level for each level variable of the function.
-std::vector<Level> reach_of(TermStore& store, const Function& function, const Clause& clause, const std::set<int>& levels) {
-  require(store.call(function, clause.patterns).type() == clause.body.type(), function, "a clause has the wrong type");
+std::vector<Level> reach_of(TermStore& store, const Function& function, const Clause& clause,
+                            const std::set<int>& levels) {
+  require(store.call(function, clause.patterns).type() == clause.body.type(), function,
+          "a clause has the wrong type");
   LevelMatch match;
   FreeNames known;
-  std::set<Term> variables;
   for (std::size_t i = 0; i < clause.patterns.size(); ++i) {
-    require(match.match(function.parameters[i], clause.patterns[i].type()), function, "a pattern has the wrong type");
-    collect_pattern(function, clause.patterns[i], variables);
+    require(match.match(function.parameters[i], clause.patterns[i].type()), function,
+            "a pattern has the wrong type");
+    collect_pattern(function, clause.patterns[i], known.variables);
     known.add(clause.patterns[i]);
   }
   const FreeNames used = free_names(clause.body);
-  require(std::ranges::includes(variables, used.variables) && std::ranges::includes(known.levels, used.levels), function,
-          "a clause uses a variable that its patterns lack");
+  require(std::ranges::includes(known.variables, used.variables) &&
+              std::ranges::includes(known.levels, used.levels),
+          function, "a clause uses a variable that its patterns lack");
   std::vector<Level> reach;
   std::set<int> seen;
   for (const int level : levels) {
     const Level value = reach.emplace_back(match(Level::of_variable(level)));
-    require(value.is_constant() || seen.insert(value.variable).second, function, "a clause ties two free levels together");
+    require(value.is_constant() || seen.insert(value.variable).second, function,
+            "a clause ties two free levels together");
   }
   return reach;
 }
@@ -49,7 +55,8 @@ bool is_partition(const std::vector<std::vector<Level>>& reaches, std::size_t ne
   budget.spend();
   if (reaches.empty() || next == reaches.front().size()) return reaches.size() == 1;
   int beyond = 0;
-  for (const auto& reach : reaches) beyond = std::max(beyond, reach[next].offset + (reach[next].is_constant() ? 1 : 0));
+  for (const auto& reach : reaches)
+    beyond = std::max(beyond, reach[next].offset + (reach[next].is_constant() ? 1 : 0));
   for (int value = 0; value <= beyond; ++value) {
     std::vector<std::vector<Level>> applying;
     std::ranges::copy_if(reaches, std::back_inserter(applying), [&](const auto& reach) {
@@ -61,7 +68,9 @@ bool is_partition(const std::vector<std::vector<Level>>& reaches, std::size_t ne
 }
 
 void check_clauses(TermStore& store, const Function& function, Budget& budget) {
-  if (function.is_opaque) return require(function.clauses.empty() && function.is_scalar(), function, "it is no unknown scalar function");
+  if (function.is_opaque)
+    return require(function.clauses.empty() && function.is_scalar(), function,
+                   "it is no unknown scalar function");
   std::set<int> levels;
   for (const Type parameter : function.parameters) {
     require(parameter.is_list() || parameter.is_scalar(), function, "a parameter is a tuple of lists");
@@ -72,8 +81,8 @@ void check_clauses(TermStore& store, const Function& function, Budget& budget) {
   require(is_partition(reaches, 0, budget), function, "at some level no clause applies, or more than one");
 }
 
-// A chain of calls, with what is known of its levels: arcs[{i, j}] says that the callee's operand j is no longer
-// than the caller's parameter i, and is true if it is shorter.
+// A chain of calls, with what is known of its levels: arcs[{i, j}] says that the callee's operand j is no
+// longer than the caller's parameter i, and is true if it is shorter.
 struct Chain {
   std::size_t caller = 0;
   std::size_t callee = 0;
@@ -88,7 +97,8 @@ Chain chain_of(std::size_t caller, std::size_t callee, const Clause& clause, Ter
       if (!clause.patterns[i].type().is_list() || !call.function().parameters[j].is_list()) continue;
       const Level from = clause.patterns[i].level();
       const Level to = call[j].level();
-      if ((to.is_constant() || to.variable == from.variable) && to.offset <= from.offset) chain.arcs[{i, j}] = to.offset < from.offset;
+      if ((to.is_constant() || to.variable == from.variable) && to.offset <= from.offset)
+        chain.arcs[{i, j}] = to.offset < from.offset;
     }
   }
   return chain;
@@ -114,7 +124,8 @@ std::vector<Chain> recursive_calls(std::span<const Function* const> functions) {
     for (const Clause& clause : functions[caller]->clauses) {
       for (const Term call : subterms(clause.body)) {
         if (!call.is(Kind::Call) || !indices.contains(&call.function())) continue;
-        calls.push_back(chain_of(caller, callees[caller].emplace_back(indices[&call.function()]), clause, call));
+        calls.push_back(
+            chain_of(caller, callees[caller].emplace_back(indices[&call.function()]), clause, call));
       }
     }
   }
@@ -135,8 +146,10 @@ void check_descent(std::span<const Function* const> functions, Budget& budget) {
     pending.pop_back();
     if (!seen.insert(chain).second) continue;
     budget.spend(calls.size());
-    const bool descends = std::ranges::any_of(chain.arcs, [](const auto& arc) { return arc.second && arc.first.first == arc.first.second; });
-    require(chain.caller != chain.callee || descends || chain * chain != chain, *functions[chain.caller], "its recursion lowers no level");
+    const bool descends = std::ranges::any_of(
+        chain.arcs, [](const auto& arc) { return arc.second && arc.first.first == arc.first.second; });
+    require(chain.caller != chain.callee || descends || chain * chain != chain, *functions[chain.caller],
+            "its recursion lowers no level");
     for (const Chain& call : calls) {
       if (call.caller == chain.callee) pending.push_back(chain * call);
     }

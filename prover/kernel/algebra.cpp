@@ -37,7 +37,8 @@ std::vector<Term> word_of(Term term, Budget& budget) {
   return word;
 }
 
-Algebra::Algebra(TermStore& store, std::span<const Rule> facts, Budget& budget) : store_(store), budget_(budget) {
+Algebra::Algebra(TermStore& store, std::span<const Rule> facts, Budget& budget)
+    : store_(store), budget_(budget) {
   for (const Rule& fact : facts) {
     if (!fact.premises.empty() || !fact.levels.empty() || !fact.left.type().is_scalar()) continue;
     learn(fact, fact.left, fact.right);
@@ -55,7 +56,8 @@ void Algebra::learn(const Rule& fact, Term left, Term right) {
   const Term a = left[0];
   const Term b = left[1];
   Laws& laws = laws_[&left.function()];
-  if (same_head(a, left) && are_bound({a[0], a[1], b}, 3) && right == op(a[0], op(a[1], b))) laws.is_associative = true;
+  if (same_head(a, left) && are_bound({a[0], a[1], b}, 3) && right == op(a[0], op(a[1], b)))
+    laws.is_associative = true;
   if (are_bound({a, b}, 2) && right == op(b, a)) laws.is_commutative = true;
   if (are_bound({a, b, right}, 1)) laws.is_idempotent = true;
   if (is_fixed(a) && are_bound({b, right}, 1)) laws.left_identity = a;
@@ -70,7 +72,8 @@ Laws Algebra::laws_of(Term term) const {
   const Type element = term.type().element();
   if (!term.is(Kind::Apply) || element.is_in(kFloats)) return {};
   const auto monoid = [&](bool is_idempotent, int identity) {
-    const Term unit = element == Base::Bool ? store_.boolean(identity != 0) : store_.integer(identity, element);
+    const Term unit =
+        element == Base::Bool ? store_.boolean(identity != 0) : store_.integer(identity, element);
     return Laws{true, true, is_idempotent, unit, unit};
   };
   switch (term.op()) {
@@ -92,9 +95,9 @@ Term Algebra::normal(Term term) {
   if (const auto known = normal_forms_.find(term); known != normal_forms_.end()) return known->second;
   budget_.spend();
   std::vector<Term> operands;
-  for (const Term operand : term.operands()) operands.push_back(is_length_operand(term, operands.size()) ? operand : normal(operand));
-  const Term result = rearranged(std::ranges::equal(operands, term.operands()) ? term : store_.rebuild(term, operands));
-  return normal_forms_[term] = result;
+  for (const Term operand : term.operands())
+    operands.push_back(is_length_operand(term, operands.size()) ? operand : normal(operand));
+  return normal_forms_[term] = rearranged(store_.rebuild(term, operands));
 }
 
 Term Algebra::rearranged(Term term) {
@@ -115,7 +118,8 @@ Term Algebra::rearranged(Term term) {
 Term Algebra::without_fills(Term term) {
   if (!is_pointwise(term)) return term;
   std::vector<Term> operands;
-  for (const Term operand : term.operands()) operands.push_back(operand.is(Kind::Fill) ? operand[0] : operand);
+  for (const Term operand : term.operands())
+    operands.push_back(operand.is(Kind::Fill) ? operand[0] : operand);
   return std::ranges::equal(operands, term.operands()) ? term : store_.rebuild(term, operands);
 }
 
@@ -124,7 +128,8 @@ Term Algebra::end_of(Term term) {
   if (list.is(Kind::Fill)) return list[0];
   if (!is_pointwise(list)) return term;
   std::vector<Term> operands;
-  for (const Term operand : list.operands()) operands.push_back(operand.type().is_list() ? normal(store_.primitive(term.kind(), operand)) : operand);
+  for (const Term operand : list.operands())
+    operands.push_back(operand.type().is_list() ? normal(store_.primitive(term.kind(), operand)) : operand);
   return rearranged(store_.rebuild(list, operands));
 }
 
@@ -132,7 +137,8 @@ Term Algebra::end_of(Term term) {
 Term Algebra::operator_form(Term term) {
   if (is_arithmetic(term)) {
     const Type element = term.type().element();
-    laws_used_.insert(element.to_string() + (element.is_in(kFields) ? " is a field" : " is a commutative ring"));
+    laws_used_.insert(element.to_string() +
+                      (element.is_in(kFields) ? " is a field" : " is a commutative ring"));
     return polynomial_form(store_, term, budget_);
   }
   if (term.is(Kind::Tuple)) return taken_apart(term);
@@ -144,7 +150,8 @@ Term Algebra::operator_form(Term term) {
   if (term.is(Op::Not) && term[0].is(Op::Not)) return term[0][0];
   if (term.is(Op::Greater) || term.is(Op::GreaterEqual))
     return rearranged(store_.apply(term.is(Op::Greater) ? Op::Less : Op::LessEqual, {term[1], term[0]}));
-  if (term.is(Kind::Apply) && describe(term.op()).form == Form::Comparison && term[0] == term[1] && !term[0].type().element().is_in(kFloats))
+  if (term.is(Kind::Apply) && describe(term.op()).form == Form::Comparison && term[0] == term[1] &&
+      !term[0].type().element().is_in(kFloats))
     return store_.boolean(term.is(Op::Equal) || term.is(Op::LessEqual));
   return term.is(Kind::Apply) || term.is(Kind::Call) ? word_form(term, laws_of(term)) : term;
 }
@@ -155,7 +162,8 @@ Term Algebra::word_form(Term term, const Laws& laws) {
   if (term[1] == laws.right_identity || (laws.is_idempotent && term[0] == term[1])) return term[0];
   if (!laws.is_associative && !laws.is_commutative) return term;
   std::vector<Term> word = laws.is_associative ? word_of(term, budget_) : std::vector{term[0], term[1]};
-  if (laws.is_commutative) std::ranges::sort(word, {}, [](Term part) { return std::pair(part.type().is_list(), part); });
+  if (laws.is_commutative)
+    std::ranges::sort(word, {}, [](Term part) { return std::pair(part.type().is_list(), part); });
   std::vector<Term> kept;
   for (const Term part : word) {
     const bool absorbs = (term.is(Op::And) || term.is(Op::Or)) && part.is(Kind::Constant);

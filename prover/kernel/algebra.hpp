@@ -19,7 +19,8 @@ struct Laws {
 // Pointwise normal forms. Two terms with one normal form are equal, given the facts.
 //
 // - Arithmetic becomes a polynomial: see polynomial.hpp.
-// - Nests of && || ge le xor band bor, and of a function that the facts call associative, become words, sorted and
+// - Nests of && || ge le xor band bor, and of a function that the facts call associative, become words,
+// sorted and
 //   thinned as far as their laws allow. Floats have no such laws.
 // - Constants are computed, > and >= are turned round, and a tuple of a term's fields is that term.
 // - Fill moves out of scalar operators, `first` and `last` move into them, and so does a field into `if`.

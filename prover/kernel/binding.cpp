@@ -1,82 +1,14 @@
 #include "prover/kernel/binding.hpp"
 
-#include "rewriter/terms/traversal.hpp"
-
 namespace tiezip {
-namespace {
-
-template <class T>
-bool intersect(const std::set<T>& a, const std::set<T>& b) {
-  return std::ranges::any_of(a, [&](const T& item) { return b.contains(item); });
-}
-
-}  // namespace
-
-void FreeNames::add(Term term) {
-  for (const Term variable : variables_of(term)) {
-    if (!is_blank(variable)) variables.insert(variable);
-    for (const Type leaf : variable.type().leaves()) {
-      if (!leaf.level().is_constant()) levels.insert(leaf.level().variable);
-    }
-  }
-}
-
-void FreeNames::add(const Rule& rule) {
-  FreeNames inner = free_names(rule.left, rule.right);
-  for (const Rule& premise : rule.premises) inner.add(premise);
-  for (const Term variable : rule.variables) inner.add(variable);
-  for (const Term variable : rule.variables) inner.variables.erase(variable);
-  for (const int level : rule.levels) inner.levels.erase(level);
-  variables.merge(inner.variables);
-  levels.merge(inner.levels);
-}
-
-bool FreeNames::meets(const FreeNames& other) const { return intersect(variables, other.variables) || intersect(levels, other.levels); }
-
-FreeNames bound_names(const Rule& rule) {
-  return {{rule.variables.begin(), rule.variables.end()}, {rule.levels.begin(), rule.levels.end()}};
-}
-
-Rule substitute(TermStore& store, const Rule& rule, const Bindings& bindings) {
-  const FreeNames before = free_names(rule);
-  Bindings inner;
-  FreeNames after;
-  for (const int level : before.levels) {
-    inner.levels.emplace_back(level, bindings(Level::of_variable(level)));
-    after.levels.insert(inner.levels.back().second.variable);
-  }
-  for (const Term variable : before.variables) {
-    inner.terms.emplace_back(variable, instantiate(store, variable, bindings));
-    after.add(inner.terms.back().second);
-  }
-
-  Rule result{.name = rule.name};
-  for (const int level : rule.levels) {
-    int fresh = level;
-    while (!after.levels.insert(fresh).second) ++fresh;
-    inner.levels.emplace_back(level, Level::of_variable(fresh));
-    result.levels.push_back(fresh);
-  }
-  std::set<std::string> taken;
-  for (const Term variable : after.variables) taken.insert(variable.name());
-  for (const Term variable : rule.variables) {
-    std::string name = variable.name();
-    while (!taken.insert(name).second) name += '\'';
-    result.variables.push_back(store.variable(name, map_levels(variable.type(), inner)));
-    inner.terms.emplace_back(variable, result.variables.back());
-  }
-  for (const Rule& premise : rule.premises) result.premises.push_back(substitute(store, premise, inner));
-  result.left = instantiate(store, rule.left, inner);
-  result.right = instantiate(store, rule.right, inner);
-  return result;
-}
 
 Goal open_rule(const Goal& context, const Rule& rule) {
   FreeNames hidden = bound_names(rule);
   Goal goal{.left = rule.left, .right = rule.right};
   for (const Term variable : context.variables) {
-    const bool is_hidden = free_names(variable).meets(hidden) ||
-                           std::ranges::any_of(rule.variables, [&](Term bound) { return bound.name() == variable.name(); });
+    const bool is_hidden =
+        free_names(variable).meets(hidden) ||
+        std::ranges::any_of(rule.variables, [&](Term bound) { return bound.name() == variable.name(); });
     if (is_hidden) {
       hidden.variables.insert(variable);
     } else {
@@ -89,12 +21,6 @@ Goal open_rule(const Goal& context, const Rule& rule) {
   goal.variables.insert(goal.variables.end(), rule.variables.begin(), rule.variables.end());
   goal.facts.insert(goal.facts.end(), rule.premises.begin(), rule.premises.end());
   return goal;
-}
-
-std::vector<Term> terms_of(const Rule& rule) {
-  std::vector<Term> terms{rule.left, rule.right};
-  for (const Rule& premise : rule.premises) std::ranges::copy(terms_of(premise), std::back_inserter(terms));
-  return terms;
 }
 
 }  // namespace tiezip

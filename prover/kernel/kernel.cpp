@@ -44,12 +44,19 @@ void require(bool condition, const std::string& fault) {
   if (!condition) throw Rejected(fault);
 }
 
+auto well_typed(const auto& work) {
+  try {
+    return work();
+  } catch (const IllTyped& fault) {
+    throw Rejected(fault.what());
+  }
+}
+
 std::string shown(Term term) { return to_source(term, {.limit = kShownCharacters}); }
 
 const Rule& fact_of(const Goal& goal, const std::string& name) {
-  const Rule* fact = goal.fact(name);
-  require(fact != nullptr, "there is no fact named " + name + " here");
-  return *fact;
+  require(goal.fact(name) != nullptr, "there is no fact named " + name + " here");
+  return *goal.fact(name);
 }
 
 Goal with_fact(Goal goal, Rule fact) {
@@ -65,6 +72,7 @@ void require_distinct(std::span<const Term> variables) {
   }
 }
 
+bool is_level_variable(int index) { return index >= 0 && index <= limits::kNesting; }
 bool is_sensible(Level level) {
   return level.variable >= Level::kNoVariable && level.offset >= 0 && level.offset <= limits::kNesting;
 }
@@ -107,9 +115,7 @@ class ProofKernel::Checker {
   Goal open(const Goal& context, const Rule& rule) {
     require(rule.left && rule.right && rule.left.type() == rule.right.type(),
             "the sides of " + rule.name + " differ in type");
-    require(
-        std::ranges::all_of(rule.levels, [](int level) { return level >= 0 && level <= limits::kNesting; }),
-        "a level variable is out of range");
+    require(std::ranges::all_of(rule.levels, is_level_variable), "a level variable is out of range");
     const Nesting nesting(depth_, limits::kTermDepth, "a proof");
     require_distinct(rule.variables);
     Goal goal = open_rule(context, rule);
@@ -121,11 +127,8 @@ class ProofKernel::Checker {
 
   std::vector<Goal> refine(const Goal& goal, const Inference& inference) {
     budget_.spend(1 + goal.facts.size());
-    try {
-      return std::visit([&](const auto& rule) { return infer(goal, rule); }, inference);
-    } catch (const IllTyped& fault) {
-      throw Rejected(fault.what());
-    }
+    return well_typed(
+        [&] { return std::visit([&](const auto& rule) { return infer(goal, rule); }, inference); });
   }
 
   void check(const Goal& goal, const Proof& proof) {
@@ -160,12 +163,11 @@ class ProofKernel::Checker {
   }
 
   bool is_built_in(const Step& step, Term left, Term right) {
-    const bool holds = std::ranges::any_of(kernel_.book_.rules_for(left), [&](const BuiltInRule& known) {
+    if (step.reason == Reason::Axiom) foundations.axioms.insert(step.rule);
+    return std::ranges::any_of(kernel_.book_.rules_for(left), [&](const BuiltInRule& known) {
       return known.reason == step.reason && known.rule.name == step.rule &&
              is_instance(known.rule, left, right);
     });
-    if (step.reason == Reason::Axiom) foundations.axioms.insert(step.rule);
-    return holds;
   }
 
   bool evaluates_to(Term term, Term value) {
@@ -261,7 +263,7 @@ class ProofKernel::Checker {
   }
 
   std::vector<Goal> infer(const Goal& goal, const Induction& induction) {
-    require(induction.level >= 0 && induction.level <= limits::kNesting, "a level variable is out of range");
+    require(is_level_variable(induction.level), "a level variable is out of range");
     Goal base = specialised(goal, {.levels = {{induction.level, Level::constant(0)}}});
     Goal step = specialised(goal, {.levels = {{induction.level, Level::of_variable(induction.level, 1)}}});
     if (!induction.hypothesis.empty()) step.facts.push_back(hypothesis_of(goal, induction));
@@ -299,10 +301,8 @@ class ProofKernel::Checker {
   std::vector<Goal> infer(const Goal& goal, const Cases& cases) {
     accept(goal, cases.condition);
     require(cases.condition.type() == Base::Bool, "only one bool has two cases; a list of them has more");
-    const auto when = [&](bool value) {
-      return with_fact(goal, {.name = cases.name, .left = cases.condition, .right = store_.boolean(value)});
-    };
-    return {when(true), when(false)};
+    return {with_fact(goal, {.name = cases.name, .left = cases.condition, .right = store_.boolean(true)}),
+            with_fact(goal, {.name = cases.name, .left = cases.condition, .right = store_.boolean(false)})};
   }
 
   std::vector<Goal> infer(const Goal& goal, const Have& have) {
@@ -401,8 +401,7 @@ bool ProofKernel::is_valid(const ScalarProblem& problem) {
   }
   if (const auto known = answers_.find(key); known != answers_.end()) return known->second;
   for (const std::vector<Term>& terms : key) admit_all(terms);
-  const bool answer = tiezip::is_valid(store_, problem.goal, problem.hypotheses, budget_);
-  return answers_[key] = answer;
+  return answers_[key] = tiezip::is_valid(store_, problem.goal, problem.hypotheses, budget_);
 }
 
 Theorem ProofKernel::certify(std::string name, std::vector<Rule> claims, std::vector<Proof> proofs) {
@@ -413,11 +412,7 @@ Theorem ProofKernel::certify(std::string name, std::vector<Rule> claims, std::ve
     require(free_names(claims[i]).levels.empty(), "a claim leaves a level unbound");
     checker.check(goal, proofs[i]);
   }
-  try {
-    admit_all(checker.terms);
-  } catch (const IllTyped& fault) {
-    throw Rejected(std::string("a definition is not admitted: ") + fault.what());
-  }
+  well_typed([&] { admit_all(checker.terms); });
   note_definitions(checker.terms, checker.foundations);
   check_modular_roots(claims, checker.foundations);
   return Theorem(std::make_shared<Theorem::Data>(Theorem::Data{

@@ -15,8 +15,8 @@ class Rejected : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The checker of proofs, and the only maker of theorems. Its functions throw Rejected, and Stopped when the budget
-// runs out.
+// The checker of proofs, and the only maker of theorems. Its functions throw Rejected, and Stopped when the
+// budget runs out.
 class ProofKernel {
  public:
   ProofKernel(TermStore& store, Budget& budget) : store_(store), budget_(budget), book_(store) {}
@@ -48,8 +48,5 @@ class ProofKernel {
 // A claim for each goal of the statement, named as it is, or with .1, .2 and so on if there are several. The
 // hypotheses are their premises, named H1, H2 and so on.
 std::vector<Rule> claims_of(TermStore& store, const Statement& statement);
-
-// What a bool or a [bool] is equal to when it holds.
-Term truth_like(TermStore& store, Term condition);
 
 }  // namespace tiezip

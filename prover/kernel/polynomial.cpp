@@ -10,7 +10,9 @@ constexpr int kLargestDegree = 4096;
 
 // Scalars come before lists, so that they multiply out first.
 struct ScalarsFirst {
-  bool operator()(Term a, Term b) const { return std::pair(a.type().is_list(), a) < std::pair(b.type().is_list(), b); }
+  bool operator()(Term a, Term b) const {
+    return std::pair(a.type().is_list(), a) < std::pair(b.type().is_list(), b);
+  }
 };
 using Monomial = std::map<Term, int, ScalarsFirst>;
 using Polynomial = std::map<Monomial, Value>;
@@ -50,7 +52,8 @@ class Ring {
     for (const bool negatives : {false, true}) {
       for (const auto& [monomial, coefficient] : polynomial) {
         if (is_negative(coefficient) != negatives) continue;
-        const Term part = write(monomial, negatives && total ? operate(Op::Multiply, coefficient, minus_one_) : coefficient);
+        const Term part = write(
+            monomial, negatives && total ? operate(Op::Multiply, coefficient, minus_one_) : coefficient);
         total = total ? store_.apply(negatives ? Op::Subtract : Op::Add, {total, part}) : part;
       }
     }
@@ -60,8 +63,12 @@ class Ring {
  private:
   Polynomial one() const { return {{{}, one_}}; }
   Polynomial power_of(Term atom, int exponent) const { return {{{{atom, exponent}}, one_}}; }
-  Value operate(Op op, const Value& a, const Value& b) const { return apply(op, std::array{type_, type_}, std::array{a, b}, type_); }
-  bool is_negative(const Value& value) const { return value != one_ && (value == minus_one_ || to_source(value, type_).starts_with('-')); }
+  Value operate(Op op, const Value& a, const Value& b) const {
+    return apply(op, std::array{type_, type_}, std::array{a, b}, type_);
+  }
+  bool is_negative(const Value& value) const {
+    return value != one_ && (value == minus_one_ || to_source(value, type_).starts_with('-'));
+  }
 
   void add(Polynomial& polynomial, const Monomial& monomial, const Value& coefficient) {
     budget_.spend(1 + monomial.size());
@@ -109,7 +116,8 @@ class Ring {
       if (is_never_zero(atom)) {
         result = product(result, power_of(atom, -exponent));
       } else {
-        result = product(result, atom.is(Op::Divide) ? power(read(atom[1]), exponent) : power_of(reciprocal(atom), exponent));
+        result = product(result, atom.is(Op::Divide) ? power(read(atom[1]), exponent)
+                                                     : power_of(reciprocal(atom), exponent));
       }
     }
     return result;
@@ -121,9 +129,12 @@ class Ring {
     Polynomial result = one();
     for (const auto& [monomial, coefficient] : integers.read(term[1])) {
       const auto times = small_natural(coefficient, Base::Int);
-      const auto is_natural = [](const auto& factor) { return factor.first.is(Kind::Len) || factor.first.is(Kind::Iota); };
+      const auto is_natural = [](const auto& factor) {
+        return factor.first.is(Kind::Len) || factor.first.is(Kind::Iota);
+      };
       if (!times || !std::ranges::all_of(monomial, is_natural)) return power_of(term, 1);
-      const Polynomial factor = monomial.empty() ? base : raise_once(base, integers.write(monomial, integers.one_));
+      const Polynomial factor =
+          monomial.empty() ? base : raise_once(base, integers.write(monomial, integers.one_));
       result = product(result, power(factor, *times));
     }
     return result;
@@ -134,7 +145,8 @@ class Ring {
     const auto raised = [&](Term factor) { return store_.apply(Op::Power, {factor, natural}); };
     if (base.size() != 1) return power_of(raised(write(base)), 1);
     const auto& [monomial, coefficient] = *base.begin();
-    Polynomial result = coefficient == one_ ? one() : power_of(raised(store_.constant(coefficient, type_)), 1);
+    Polynomial result =
+        coefficient == one_ ? one() : power_of(raised(store_.constant(coefficient, type_)), 1);
     for (const auto& [atom, exponent] : monomial)
       result = product(result, power_of(raised(exponent < 0 ? reciprocal(atom) : atom), std::abs(exponent)));
     return result;
@@ -145,7 +157,8 @@ class Ring {
     Term result = is_unit && !monomial.empty() ? Term() : store_.constant(coefficient, type_);
     const auto multiply = [&](Term atom, int exponent) {
       const Term factor = exponent < 0 ? reciprocal(atom) : atom;
-      for (int i = 0; i < std::abs(exponent); ++i) result = result ? store_.apply(Op::Multiply, {result, factor}) : factor;
+      for (int i = 0; i < std::abs(exponent); ++i)
+        result = result ? store_.apply(Op::Multiply, {result, factor}) : factor;
     };
     for (const auto& [atom, exponent] : monomial) {
       if (atom.is(Kind::Twiddles)) multiply(store_.primitive(Kind::Roots, atom[0]), exponent / 2);
@@ -166,7 +179,8 @@ class Ring {
 
 bool is_arithmetic(Term term) {
   return term.is(Kind::Apply) && term.type().element().is_in(kRings) &&
-         (term.is(Op::Add) || term.is(Op::Subtract) || term.is(Op::Multiply) || term.is(Op::Divide) || term.is(Op::Negate) || term.is(Op::Power));
+         (term.is(Op::Add) || term.is(Op::Subtract) || term.is(Op::Multiply) || term.is(Op::Divide) ||
+          term.is(Op::Negate) || term.is(Op::Power));
 }
 
 Term polynomial_form(TermStore& store, Term term, Budget& budget) {

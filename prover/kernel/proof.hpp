@@ -8,9 +8,9 @@
 
 namespace tiezip {
 
-// What is left to show: for the fixed `variables`, at all levels, the facts imply left = right. A bool b is the
-// goal b = true, and a [bool] is equal to a Fill of true. The variables have different names. Facts go by name,
-// and a later one hides an earlier one.
+// What is left to show: for the fixed `variables`, at all levels, the facts imply left = right. A bool b is
+// the goal b = true, and a [bool] is equal to a Fill of true. The variables have different names. Facts go by
+// name, and a later one hides an earlier one.
 struct Goal {
   std::vector<Term> variables;
   std::vector<Rule> facts;
@@ -69,17 +69,17 @@ struct Solver {
   std::vector<std::string> facts;
 };
 
-// Leaves the goal at level = 0, and at level + 1 with the fact `hypothesis`: the goal at `level`, for all lists
-// of that level variable and all `generalised` variables. Facts about those become its premises. With no name for
-// the hypothesis it only tells the two cases apart.
+// Leaves the goal at level = 0, and at level + 1 with the fact `hypothesis`: the goal at `level`, for all
+// lists of that level variable and all `generalised` variables. Facts about those become its premises. With
+// no name for the hypothesis it only tells the two cases apart.
 struct Induction {
   int level = 0;
   std::vector<Term> generalised;
   std::string hypothesis;
 };
 
-// Writes a variable, in the goal and the facts, as [x] at level 0, as two lists joined by `constructor` at a level
-// above 0, or as a tuple of its parts. `names` are new names for the parts. Leaves that goal.
+// Writes a variable, in the goal and the facts, as [x] at level 0, as two lists joined by `constructor` at a
+// level above 0, or as a tuple of its parts. `names` are new names for the parts. Leaves that goal.
 struct Split {
   Term variable;
   Constructor constructor = Constructor::Tie;
@@ -92,14 +92,16 @@ struct Cases {
   std::string name;
 };
 
-// Leaves the goal of `lemma`, and then this goal with it as a fact. In the former the lemma's variables are fixed,
-// its premises are facts, and whatever has the name or the level of something that it binds is out of reach.
+// Leaves the goal of `lemma`, and then this goal with it as a fact. In the former the lemma's variables are
+// fixed, its premises are facts, and whatever has the name or the level of something that it binds is out of
+// reach.
 struct Have {
   Rule lemma;
 };
 
-// Puts terms and levels in for some of the variables of a fact. Leaves the goal of each premise that no longer has
-// one of the fact's variables or levels, and then this goal with the instance, less those premises, as `name`.
+// Puts terms and levels in for some of the variables of a fact. Leaves the goal of each premise that no
+// longer has one of the fact's variables or levels, and then this goal with the instance, less those
+// premises, as `name`.
 struct Use {
   std::string fact;
   Bindings bindings;
@@ -111,17 +113,18 @@ struct Cite {
   Theorem theorem;
 };
 
-// A fact equates two singletons, ties, zips or tuples (L2), or says that a conjunction is true or a disjunction
-// false. Leaves the goal with the facts about the parts, as `fact`.1 and so on. Leaves nothing if the fact equates
-// two different constants.
+// A fact equates two singletons, ties, zips or tuples (L2), or says that a conjunction is true or a
+// disjunction false. Leaves the goal with the facts about the parts, as `fact`.1 and so on. Leaves nothing if
+// the fact equates two different constants.
 struct Decompose {
   std::string fact;
 };
 
 }  // namespace inference
 
-using Inference = std::variant<inference::Calculate, inference::Congruence, inference::Solver, inference::Induction, inference::Split,
-                 inference::Cases, inference::Have, inference::Use, inference::Cite, inference::Decompose>;
+using Inference = std::variant<inference::Calculate, inference::Congruence, inference::Solver,
+                               inference::Induction, inference::Split, inference::Cases, inference::Have,
+                               inference::Use, inference::Cite, inference::Decompose>;
 
 // An inference, with a proof of each goal that it leaves.
 struct Proof {

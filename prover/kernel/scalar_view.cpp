@@ -14,8 +14,7 @@ class Viewer {
 
   Term view(Term term) {
     if (const auto known = views_.find(term); known != views_.end()) return known->second;
-    const Term result = look_at(term);
-    return views_[term] = result;
+    return views_[term] = look_at(term);
   }
 
   // The first or last element of a list, as a scalar over those of the lists in it.
@@ -36,10 +35,14 @@ class Viewer {
 
   Term look_at(Term term) {
     if (term.is(Kind::Fill)) return view(term[0]);
-    const bool is_scalar = term.type().is_scalar() && std::ranges::all_of(term.operands(), &Type::is_scalar, &Term::type);
-    if (term.is(Kind::Variable) && term.name().starts_with('#')) throw Rejected("a variable's name starts with #");
-    if (is_scalar || is_pointwise(term)) return map_operands(term, [&](Term operand) { return view(operand); });
-    const Term unknown = store_.variable("#" + std::to_string(problem.unknowns.size() + 1), term.type().element());
+    const bool is_scalar =
+        term.type().is_scalar() && std::ranges::all_of(term.operands(), &Type::is_scalar, &Term::type);
+    if (term.is(Kind::Variable) && term.name().starts_with('#'))
+      throw Rejected("a variable's name starts with #");
+    if (is_scalar || is_pointwise(term))
+      return map_operands(term, [&](Term operand) { return view(operand); });
+    const Term unknown =
+        store_.variable("#" + std::to_string(problem.unknowns.size() + 1), term.type().element());
     problem.unknowns.emplace_back(unknown, term);
     if (unknown.type().is_in({Base::Int, Base::Rat})) bound(unknown, term);
     return unknown;
@@ -47,12 +50,17 @@ class Viewer {
 
   void bound(Term unknown, Term term) {
     const Type type = unknown.type();
-    const auto at_most = [&](Term a, Term b) { problem.hypotheses.push_back({.left = store_.apply(Op::LessEqual, {a, b})}); };
+    const auto at_most = [&](Term a, Term b) {
+      problem.hypotheses.push_back({.left = store_.apply(Op::LessEqual, {a, b})});
+    };
+    const Term zero = store_.integer(0, type);
     if (term.is(Kind::Len)) at_most(store_.integer(1, type), unknown);
-    if (term.is(Kind::Iota)) {
-      at_most(store_.integer(0, type), unknown);
-      at_most(store_.apply(Op::Add, {unknown, store_.integer(1, type)}), view(store_.count(Kind::Len, term[0], type)));
-    }
+    const Term iota = term.is(Kind::First) || term.is(Kind::Last) ? term[0] : term;
+    if (!iota.is(Kind::Iota)) return;
+    const Term len = view(store_.count(Kind::Len, iota[0], type));
+    const Term top = store_.apply(Op::Subtract, {len, store_.integer(1, type)});
+    at_most(term.is(Kind::Last) ? top : zero, unknown);
+    at_most(unknown, term.is(Kind::First) ? zero : top);
   }
 
   TermStore& store_;

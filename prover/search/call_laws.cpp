@@ -19,6 +19,24 @@ Term with_operand(TermStore& store, Term term, std::size_t index, Term operand) 
   return replace_at(store, term, {&index, 1}, operand);
 }
 
+// The clauses of the called function for the other constructor, with the body as it is or with its own
+// constructor changed too.
+std::vector<Rule> mirrored_clauses(TermStore& store, Term call) {
+  std::vector<Rule> rules;
+  if (!call.is(Kind::Call)) return rules;
+  const auto mirrored = [&](Term term) {
+    return term.is(Kind::Join) ? store.join(other(term.constructor()), term[0], term[1]) : term;
+  };
+  for (const Clause& clause : call.function().clauses) {
+    std::vector<Term> patterns;
+    std::ranges::transform(clause.patterns, std::back_inserter(patterns), mirrored);
+    if (patterns == clause.patterns || clause.patterns.front().level() == Level::constant(1)) continue;
+    for (const Term body : {clause.body, mirrored(clause.body)})
+      rules.push_back({.left = store.call(call.function(), patterns), .right = body});
+  }
+  return rules;
+}
+
 // The scalar function g, if the clause is f ... [x] ... = [g ...].
 Term mapped_call(const Clause& clause) {
   return clause.body.is(Kind::Single) && clause.body[0].is(Kind::Call) && !is_operation(clause.body[0])
@@ -60,6 +78,39 @@ std::vector<Rule> Conjecturer::laws_for(std::span<const Impasse> impasses) {
   return found;
 }
 
+std::vector<Rule> Conjecturer::bounds(std::span<const Impasse> impasses) {
+  std::vector<Rule> found;
+  for (const Impasse& impasse : impasses) {
+    const std::array sides{impasse.goal.left, impasse.goal.right};
+    const auto is_about_order = [](Term term) {
+      return term.is(Op::Larger) || term.is(Op::Smaller) ||
+             (term.is(Kind::Apply) && describe(term.op()).form == Form::Comparison);
+    };
+    if (std::ranges::none_of(subterms(sides), is_about_order)) continue;
+    for (const Term atom : atoms_of(sides)) {
+      const Type number = atom.type().element();
+      if (!number.is_in({Base::Int, Base::Rat}) || !(atom.is(Kind::Field) ? atom[0] : atom).is(Kind::Call))
+        continue;
+      const Term call = skeleton(atom);
+      std::vector<Term> limits{store_.integer(0, number)};
+      for (const Term list : variables_of(call)) {
+        if (!list.type().is_list()) continue;
+        limits.push_back(store_.count(Kind::Len, list, number));
+        if (list.type().element() != number) continue;
+        limits.insert(limits.end(),
+                      {store_.primitive(Kind::First, list), store_.primitive(Kind::Last, list)});
+        if (call.type().is_scalar() || call.type() == list.type()) limits.push_back(list);
+      }
+      for (const Term limit : limits) {
+        for (const Term bound :
+             {store_.apply(Op::LessEqual, {limit, call}), store_.apply(Op::LessEqual, {call, limit})})
+          offer({.left = bound, .right = store_.boolean(true)}, found);
+      }
+    }
+  }
+  return found;
+}
+
 // `term` is a call, or a field of one.
 void Conjecturer::add_laws(Term term, std::vector<Rule>& found) {
   const Term call = term.is(Kind::Field) ? term[0] : term;
@@ -81,7 +132,9 @@ void Conjecturer::add_laws(Term term, std::vector<Rule>& found) {
   }
   if (split != general) {
     if (term == call && call.is(Kind::Call)) add_lifted_clauses(call, found);
-    add_lookalike(wrapped(split), {&general, 1}, kSizeOfClause, found);
+    const auto is_offered = [&](const Rule& clause) { return offer(clause, found); };
+    if (term != call || std::ranges::none_of(mirrored_clauses(store_, call), is_offered))
+      add_lookalike(wrapped(split), {&general, 1}, kSizeOfClause, found);
   }
   if (term != call) add_lookalike(wrapped(general), scope_, kSizeOfInvariant, found);
   if (has_accumulator) {
@@ -130,9 +183,7 @@ void Conjecturer::add_lookalike(Term pattern, std::span<const Term> scope, std::
 // `call` has variables for operands, and that at `index` is to be made by the operator of `operation`.
 void Conjecturer::add_homomorphisms(Term call, std::size_t index, Term operation, std::vector<Rule>& found) {
   const Type element = call[index].type().element();
-  if (operation.operands().size() > 2 || operation[0].type().element() != element ||
-      call.type().element() != element)
-    return;
+  if (operation.operands().size() > 2 || operation[0].type().element() != element) return;
   std::vector<Term> heads{operation};
   if (is_arithmetic(operation))
     heads = {store_.apply(Op::Add, {operation, operation}),
@@ -156,6 +207,9 @@ void Conjecturer::add_homomorphisms(Term call, std::size_t index, Term operation
         for (std::size_t k = 0; k < forms.size(); ++k) operands[k].push_back(forms[k]);
       }
       const auto f = [&](std::size_t k) { return store_.rebuild(call, operands[k]); };
+      if (offer({.left = f(head.operands().size() == 1 ? 2 : 3), .right = f(0)}, found) ||
+          call.type().element() != element)
+        continue;
       offer({.left = f(2), .right = op(f(0), f(1))}, found);
       if (head.operands().size() == 1) continue;
       offer({.left = f(3), .right = op(scalar, f(0))}, found);

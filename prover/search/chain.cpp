@@ -1,5 +1,7 @@
 #include "prover/search/chain.hpp"
 
+#include "rewriter/terms/traversal.hpp"
+
 namespace tiezip::search {
 namespace {
 
@@ -8,15 +10,20 @@ using Names = std::set<std::string>;
 
 // The algebra uses such a fact without naming it.
 bool may_be_law(const Rule& rule) {
-  const auto is_binary = [](Term side) { return side.is(Kind::Call) && side.function().is_scalar() && side.operands().size() == 2; };
+  const auto is_binary = [](Term side) {
+    return side.is(Kind::Call) && side.function().is_scalar() && side.operands().size() == 2;
+  };
   return rule.is_quantified() && lifts(rule) && (is_binary(rule.left) || is_binary(rule.right));
 }
 
 // Whether the inference brings in a fact that is in `used`. Changes `used` to what is needed before it.
 bool is_needed(const Inference& inference, Names& used) {
-  if (const auto* have = std::get_if<Have>(&inference)) return used.erase(have->lemma.name) > 0 || may_be_law(have->lemma);
+  if (const auto* have = std::get_if<Have>(&inference))
+    return used.erase(have->lemma.name) > 0 || may_be_law(have->lemma);
   if (const auto* cite = std::get_if<Cite>(&inference))
-    return std::ranges::any_of(cite->theorem.claims(), [&](const Rule& claim) { return used.contains(claim.name) || may_be_law(claim); });
+    return std::ranges::any_of(cite->theorem.claims(), [&](const Rule& claim) {
+      return used.contains(claim.name) || may_be_law(claim);
+    });
   if (const auto* use = std::get_if<Use>(&inference)) {
     if (used.erase(use->name) == 0) return false;
     used.insert(use->fact);
@@ -38,7 +45,8 @@ bool is_needed(const Inference& inference, Names& used) {
 
 // Gives the facts that the proof uses.
 Names prune(Proof& proof) {
-  if (const auto* decompose = std::get_if<Decompose>(&proof.inference); decompose && proof.subproofs.empty()) return {decompose->fact};
+  if (const auto* decompose = std::get_if<Decompose>(&proof.inference); decompose && proof.subproofs.empty())
+    return {decompose->fact};
   Names used = proof.subproofs.empty() ? Names() : prune(proof.subproofs.back());
   if (!is_needed(proof.inference, used)) {
     Proof rest = std::move(proof.subproofs.back());
@@ -80,9 +88,18 @@ std::vector<Term> Chain::split(Term variable, Constructor constructor) {
   const Type type = variable.type();
   const std::size_t count = type.is_list() ? (type.level().offset == 0 ? 1 : 2) : type.parts().size();
   Split split{variable, constructor};
+  const std::vector<const Function*> functions = functions_of(std::array{goal_.left, goal_.right});
+  const auto is_taken = [&](const std::string& name) {
+    return std::ranges::count(goal_.variables, name, &Term::name) +
+               std::ranges::count(functions, name, &Function::name) >
+           0;
+  };
+  constexpr std::array kElementNames{"x", "y", "z", "w"};
   for (std::size_t i = 0; i < count; ++i) {
-    std::string name = variable.name() + (count == 1 && type.is_list() ? "" : std::to_string(i));
-    while (std::ranges::any_of(goal_.variables, [&](Term other) { return other != variable && other.name() == name; })) name += '\'';
+    std::string name = variable.name() + std::to_string(i);
+    const auto element = std::ranges::find_if_not(kElementNames, is_taken);
+    if (count == 1 && element != kElementNames.end()) name = *element;
+    while (is_taken(name)) name += '\'';
     split.names.push_back(name);
   }
   const auto place = std::ranges::find(goal_.variables, variable) - goal_.variables.begin();
@@ -91,8 +108,11 @@ std::vector<Term> Chain::split(Term variable, Constructor constructor) {
 }
 
 void Chain::split_known_lists(Constructor constructor) {
-  const auto is_known_list = [](Term variable) { return variable.type().is_list() && variable.level().is_constant(); };
-  for (auto next = std::ranges::find_if(goal_.variables, is_known_list); next != goal_.variables.end(); next = std::ranges::find_if(goal_.variables, is_known_list))
+  const auto is_known_list = [](Term variable) {
+    return variable.type().is_list() && variable.level().is_constant();
+  };
+  for (auto next = std::ranges::find_if(goal_.variables, is_known_list); next != goal_.variables.end();
+       next = std::ranges::find_if(goal_.variables, is_known_list))
     split(*next, constructor);
 }
 

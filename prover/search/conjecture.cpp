@@ -23,8 +23,16 @@ std::size_t total_size(const Rule& rule) {
   return size;
 }
 
-// The subterms that stand in more than one place, the largest first.
-std::vector<Term> repeated_in(const Rule& rule) {
+// One with a constructor left in it is seldom more than the stuck case itself.
+std::size_t awkwardness(const Rule& rule) {
+  constexpr std::size_t kPenalty = 8;
+  const bool has_join = std::ranges::count(subterms(terms_of(rule)), Kind::Join, &Term::kind) > 0;
+  return total_size(rule) + (has_join ? kPenalty : 0) + rule.premises.size();
+}
+
+// The subterms that stand in more than one place, and the scalars that list functions give, the largest
+// first.
+std::vector<Term> replaceable_in(const Rule& rule) {
   const std::vector<Term> sides = terms_of(rule);
   std::map<Term, int> uses;
   for (const Term side : sides) ++uses[side];
@@ -36,7 +44,8 @@ std::vector<Term> repeated_in(const Rule& rule) {
     const bool is_worth_it = !term.operands().empty() &&
                              !is_length_operand(term, term.operands().size() - 1) &&
                              term.type().element().is_scalar();
-    if (count > 1 && is_worth_it) repeated.push_back(term);
+    const bool is_result = term.is(Kind::Call) && term.type().is_scalar() && !is_operation(term);
+    if ((count > 1 || is_result) && is_worth_it && !term.is(Kind::Join)) repeated.push_back(term);
   }
   std::ranges::stable_sort(repeated, std::greater(), [](Term term) { return size_of(term); });
   repeated.resize(std::min(repeated.size(), kSubtermsTried));
@@ -55,6 +64,21 @@ std::vector<Equation> best_variants(const Impasse& impasse) {
   return variants;
 }
 
+// An inequality in which one side of a known inequality gives way to the other: from a <= b, the goal a <= c
+// follows from b <= c.
+void add_strengthenings(TermStore& store, const Rule& known, Equation goal, std::vector<Equation>& variants) {
+  const auto is_inequality = [](Term term) { return term.is(Op::LessEqual) || term.is(Op::Less); };
+  if (!is_inequality(known.left) || !is_inequality(goal.left)) return;
+  for (const std::size_t side : {0, 1}) {
+    const Term from = known.left[side];
+    const Term to = known.left[1 - side];
+    if (!from.has_variables() || from.type() != to.type() || !occurs(from, goal.left[side])) continue;
+    variants.push_back(
+        {replace_at(store, goal.left, {&side, 1}, substitute(store, goal.left[side], {{from, to}})),
+         goal.right});
+  }
+}
+
 }  // namespace
 
 std::vector<Term> key_of(const Rule& rule) {
@@ -71,7 +95,11 @@ Term Conjecturer::variable(Type type, std::size_t index) {
       type_numbers_.try_emplace(element, std::ranges::count_if(type_numbers_, is_alike)).first->second;
   std::string name = letters[index % letters.size()] + std::string(index / letters.size(), '\'') +
                      (number == 0 ? "" : "_" + std::to_string(number + 1));
-  while (std::ranges::count(theory_.constants, name, &Term::name) > 0) name += '_';
+  const std::vector<const Function*> functions = functions_of(scope_);
+  while (std::ranges::count(theory_.constants, name, &Term::name) +
+             std::ranges::count(functions, name, &Function::name) >
+         0)
+    name += '_';
   return store_.variable(name, type);
 }
 
@@ -144,7 +172,7 @@ std::vector<Rule> Conjecturer::transferred_clauses(Equation equation) {
 }
 
 Rule Conjecturer::generalised(Rule rule) {
-  for (const Term term : repeated_in(rule)) {
+  for (const Term term : replaceable_in(rule)) {
     if (is_fixed(term)) continue;
     const Substitution replacement{{term, fresh(term.type())}};
     const Rule wider = map_sides(rule, [&](Term side) { return substitute(store_, side, replacement); });
@@ -168,7 +196,10 @@ std::vector<Rule> Conjecturer::generalisations(std::span<const Impasse> impasses
           !is_spent(theory_, impasse.goal, *fact))
         premises.push_back(*fact);
     }
-    for (const Equation& variant : best_variants(impasse)) {
+    std::vector<Equation> variants = best_variants(impasse);
+    for (const Rule& premise : premises)
+      add_strengthenings(store_, premise, {impasse.goal.left, impasse.goal.right}, variants);
+    for (const Equation& variant : variants) {
       std::vector<Equation> parts = differences(store_, theory_.algebra(), variant);
       parts.push_back(variant);
       for (const auto& [left, right] : parts) {
@@ -182,7 +213,7 @@ std::vector<Rule> Conjecturer::generalisations(std::span<const Impasse> impasses
       }
     }
   }
-  std::ranges::stable_sort(found, {}, total_size);
+  std::ranges::stable_sort(found, {}, awkwardness);
   return found;
 }
 

@@ -24,6 +24,10 @@ class Conjecturer {
   // come first.
   std::vector<Rule> generalisations(std::span<const Impasse> impasses);
 
+  // For impasses about order: that a call in them is bounded by 0, a length, or its argument or an end of
+  // that.
+  std::vector<Rule> bounds(std::span<const Impasse> impasses);
+
   // That a call in an impasse equals another subterm there which has the same values.
   std::vector<Rule> coincidences(std::span<const Impasse> impasses);
 

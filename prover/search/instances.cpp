@@ -21,7 +21,8 @@ std::vector<Term> triggers_in(std::span<const Term> sides, const Rule& fact) {
 
 class Instantiator {
  public:
-  Instantiator(Theory& theory, const Rule& fact, std::span<const Term> terms) : theory_(theory), fact_(fact), terms_(subterms(terms)) {
+  Instantiator(Theory& theory, const Rule& fact, std::span<const Term> terms)
+      : theory_(theory), fact_(fact), terms_(subterms(terms)) {
     std::vector<Term> sides;
     for (const Term side : terms_of(fact)) sides.push_back(theory.normal(side));
     triggers_ = triggers_in(sides, fact);
@@ -41,15 +42,19 @@ class Instantiator {
   void extend(std::size_t next, const Bindings& bindings) {
     if (found_.size() >= kMostCandidates) return;
     if (!bindings.terms.empty() || !bindings.levels.empty() || triggers_.empty()) {
-      if (std::ranges::all_of(needed_, [&](Term variable) { return static_cast<bool>(bindings.find(variable)); })) return offer(bindings);
+      if (std::ranges::all_of(needed_,
+                              [&](Term variable) { return static_cast<bool>(bindings.find(variable)); }))
+        return offer(bindings);
     }
     if (next == triggers_.size()) return;
     for (const Term term : terms_) {
       if (term.kind() != triggers_[next].kind()) continue;
-      theory_.simplifier().matcher().match(fact_, false, triggers_[next], term, bindings, [&](const Bindings& more) {
-        if (more.terms.size() + more.levels.size() > bindings.terms.size() + bindings.levels.size()) extend(next + 1, more);
-        return false;
-      });
+      theory_.simplifier().matcher().match(
+          fact_, false, triggers_[next], term, bindings, [&](const Bindings& more) {
+            if (more.terms.size() + more.levels.size() > bindings.terms.size() + bindings.levels.size())
+              extend(next + 1, more);
+            return false;
+          });
     }
     extend(next + 1, bindings);
   }
@@ -63,12 +68,19 @@ class Instantiator {
     for (const Term variable : fact_.variables) {
       const Type type = map_levels(variable.type(), bindings);
       if (!bindings.find(variable))
-        bindings.terms.emplace_back(variable, type.is_list() ? blank(theory_.store, type) : theory_.store.constant(Value::zero(type), type));
+        bindings.terms.emplace_back(variable, type.is_list()
+                                                  ? blank(theory_.store, type)
+                                                  : theory_.store.constant(Value::zero(type), type));
       values.push_back(bindings.find(variable));
     }
     values.push_back(instantiate(theory_.store, fact_.left, bindings));
-    const auto missed = std::ranges::count_if(triggers_, [&](Term trigger) {
-      return std::ranges::count(terms_, theory_.simplifier().normal(instantiate(theory_.store, trigger, bindings))) == 0;
+    std::vector<Term> wanted = triggers_;
+    for (const Rule& premise : fact_.premises) {
+      if (!premise.is_quantified()) wanted.push_back(premise.left);
+    }
+    const auto missed = std::ranges::count_if(wanted, [&](Term trigger) {
+      return std::ranges::count(
+                 terms_, theory_.simplifier().normal(instantiate(theory_.store, trigger, bindings))) == 0;
     });
     found_.try_emplace({missed, std::move(values)}, std::move(bindings));
   }

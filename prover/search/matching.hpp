@@ -23,10 +23,12 @@ class Matcher {
   // Returns true to stop the search.
   using Found = std::function<bool(const Bindings&)>;
 
-  Matcher(TermStore& store, Algebra& algebra, Budget& budget) : store_(store), algebra_(algebra), budget_(budget) {}
+  Matcher(TermStore& store, Algebra& algebra, Budget& budget)
+      : store_(store), algebra_(algebra), budget_(budget) {}
 
   // Calls `found` with each way to extend `bindings`. With `lifting`, scalar variables match lists too.
-  bool match(const Rule& rule, bool lifting, Term pattern, Term term, const Bindings& bindings, const Found& found);
+  bool match(const Rule& rule, bool lifting, Term pattern, Term term, const Bindings& bindings,
+             const Found& found);
 
   // Up to `limit` ways to rewrite `term`, or some items of the nest that it is, each as a few steps.
   std::vector<std::vector<Step>> rewrites(const Oriented& oriented, Term term, std::size_t limit);

@@ -21,6 +21,27 @@ bool is_closed(const Rule& fact) {
   return !fact.levels.empty() && fixed.variables.empty() && fixed.levels.empty();
 }
 
+// One theorem may come at several types, but facts go by name. This keeps the version that shares the most
+// functions with the goal.
+std::vector<Theorem> nearest_versions(std::span<const Theorem> lemmas, const Goal& goal) {
+  const std::vector<const Function*> reached = functions_of(std::array{goal.left, goal.right});
+  const auto nearness = [&](const Theorem& lemma) {
+    return std::ranges::count_if(
+        functions_of(terms_of(lemma.claims().front())),
+        [&](const Function* function) { return std::ranges::count(reached, function) > 0; });
+  };
+  std::vector<Theorem> kept;
+  for (const Theorem& lemma : lemmas) {
+    const auto namesake = std::ranges::find(kept, lemma.name(), &Theorem::name);
+    if (namesake == kept.end()) {
+      kept.push_back(lemma);
+    } else if (nearness(lemma) > nearness(*namesake)) {
+      *namesake = lemma;
+    }
+  }
+  return kept;
+}
+
 class Session {
  public:
   Session(ProofKernel& kernel, const Goal& goal, std::span<const Theorem> lemmas, const Hints& hints,
@@ -34,7 +55,7 @@ class Session {
     for (const Rule* fact : visible_facts(goal)) {
       if (is_closed(*fact)) adopt(*fact);
     }
-    for (const Theorem& lemma : lemmas) {
+    for (const Theorem& lemma : nearest_versions(lemmas, goal)) {
       const bool is_wanted = !hints.lemmas || std::ranges::count(*hints.lemmas, lemma.name()) > 0;
       if (!is_wanted || std::ranges::any_of(lemma.claims(), [&](const Rule& claim) {
             return preamble_.goal().fact(claim.name);
@@ -140,6 +161,8 @@ class Session {
     for (const Rule& conjecture : conjectures) {
       if (!has_new()) establish(conjecture, depth);
     }
+    if (has_new()) return true;
+    for (const Rule& bound : conjecturer_.bounds(impasses)) establish(bound, 0);
     return has_new();
   }
 

@@ -32,9 +32,10 @@ struct ProofSearch {
   Stuck stuck;  // if there is no proof
 };
 
-// Looks for a proof of one goal, from its facts and from `lemmas`, which must belong to the kernel's store. Its work
-// is bounded, and it throws Stopped only if `budget` runs out.
-ProofSearch find_proof(ProofKernel& kernel, const Goal& goal, std::span<const Theorem> lemmas, const Hints& hints, Budget& budget);
+// Looks for a proof of one goal, from its facts and from `lemmas`, which must belong to the kernel's store.
+// Its work is bounded, and it throws Stopped only if `budget` runs out.
+ProofSearch find_proof(ProofKernel& kernel, const Goal& goal, std::span<const Theorem> lemmas,
+                       const Hints& hints, Budget& budget);
 
 struct Attempt {
   std::optional<Theorem> theorem;
@@ -42,6 +43,7 @@ struct Attempt {
 };
 
 // The same for each goal of a statement, certified by the kernel.
-Attempt prove(TermStore& store, const Statement& statement, std::span<const Theorem> lemmas, const Hints& hints, Budget& budget);
+Attempt prove(TermStore& store, const Statement& statement, std::span<const Theorem> lemmas,
+              const Hints& hints, Budget& budget);
 
 }  // namespace tiezip

@@ -49,7 +49,8 @@ std::int64_t composed(std::int64_t f, std::int64_t g) {
 Value scalar_from(Type type, std::uint64_t hash, Style style, bool is_natural, std::size_t index = 0) {
   if (type.is_tuple()) {
     std::vector<Value> parts;
-    for (const Type part : type.parts()) parts.push_back(scalar_from(part, mix(hash, parts.size()), style, is_natural, index));
+    for (const Type part : type.parts())
+      parts.push_back(scalar_from(part, mix(hash, parts.size()), style, is_natural, index));
     return Value::of_items(std::move(parts));
   }
   if (type == Base::Bool) return Value::of(style == Style::Rising ? index > 0 : hash % 2 == 1);
@@ -68,13 +69,16 @@ std::vector<Evaluator::Interpretation> meanings_for(const Function& function, bo
     return scalar_from(function.result, hash, Style::Any, is_natural);
   }};
   const auto is_whole = [](Type atom) { return atom.is_in({Base::Int, Base::Abstract}); };
-  if (!is_whole(type) || !std::ranges::all_of(function.parameters, is_whole) || function.parameters.empty()) return meanings;
+  if (!is_whole(type) || !std::ranges::all_of(function.parameters, is_whole) || function.parameters.empty())
+    return meanings;
   const auto add = [&](auto operation) {
     meanings.emplace_back([operation](std::span<const Value> arguments) {
       return Value::of(Integer(operation(arguments.front().as<Integer>(), arguments.back().as<Integer>())));
     });
   };
-  const auto label = [](const Integer& x) { return static_cast<std::int64_t>(x.low_bits() % (kPrime * kPrime)); };
+  const auto label = [](const Integer& x) {
+    return static_cast<std::int64_t>(x.low_bits() % (kPrime * kPrime));
+  };
   add([=](const Integer& x, const Integer& y) { return composed(label(x), label(y)); });
   add(std::plus());
   add(std::multiplies());
@@ -93,12 +97,14 @@ Sampler::Sampler(TermStore& store, std::span<const Term> terms, std::span<const 
   FreeNames fixed;
   for (const Rule& law : laws) fixed.add(law);
   const std::vector<Term> constants(fixed.variables.begin(), fixed.variables.end());
-  for (const Function* function : opaque) evaluator_.interpret(*function, meanings_for(*function, is_natural_).front());
+  for (const Function* function : opaque)
+    evaluator_.interpret(*function, meanings_for(*function, is_natural_).front());
   opaque.resize(std::min(opaque.size(), kMostChoices));
   has_model_ = laws.empty() || (constants.size() <= kMostChoices && find_model(opaque, constants, laws));
 }
 
-bool Sampler::find_model(std::span<const Function* const> functions, std::span<const Term> constants, std::span<const Rule> laws) {
+bool Sampler::find_model(std::span<const Function* const> functions, std::span<const Term> constants,
+                         std::span<const Rule> laws) {
   if (!functions.empty()) {
     return std::ranges::any_of(meanings_for(*functions.front(), is_natural_), [&](const auto& meaning) {
       evaluator_.interpret(*functions.front(), meaning);
@@ -109,10 +115,11 @@ bool Sampler::find_model(std::span<const Function* const> functions, std::span<c
     const Term constant = constants.front();
     constants_.erase(constant);
     if (find_model({}, constants.subspan(1), laws)) return true;
-    return constant.type().is_in({kNumbers, Base::Abstract}) && std::ranges::any_of(std::array{0, 1}, [&](int value) {
-      constants_[constant] = number(constant.type(), value);
-      return find_model({}, constants.subspan(1), laws);
-    });
+    return constant.type().is_in({kNumbers, Base::Abstract}) &&
+           std::ranges::any_of(std::array{0, 1}, [&](int value) {
+             constants_[constant] = number(constant.type(), value);
+             return find_model({}, constants.subspan(1), laws);
+           });
   }
   values_.clear();
   return std::ranges::none_of(laws, [&](const Rule& law) { return test(law) == Verdict::Fails; });
@@ -124,10 +131,12 @@ std::optional<Value> Sampler::sample(Term variable, std::size_t world) {
   const std::uint64_t seed = mix(std::hash<std::string>()(variable.name()), world);
   const Type type = variable.type();
   if (type.is_scalar()) return scalar_from(type, seed, style, is_natural_, seed % 3);
-  const int level = type.level().offset + (type.level().is_constant() ? 0 : levels[type.level().variable % levels.size()]);
+  const int level =
+      type.level().offset + (type.level().is_constant() ? 0 : levels[type.level().variable % levels.size()]);
   if (!type.is_list() || level > std::countr_zero(kLongestList)) return std::nullopt;
   std::vector<Value> items;
-  for (std::size_t i = 0; i < std::size_t{1} << level; ++i) items.push_back(scalar_from(type.element(), mix(seed, i), style, is_natural_, i));
+  for (std::size_t i = 0; i < std::size_t{1} << level; ++i)
+    items.push_back(scalar_from(type.element(), mix(seed, i), style, is_natural_, i));
   return Value::of_items(std::move(items));
 }
 

@@ -7,13 +7,14 @@
 
 namespace tiezip::search {
 
-// Tries terms in a few fixed worlds, each with its own levels and values, to tell which conjectures are worth an
-// attempt. Nothing is concluded from it.
+// Tries terms in a few fixed worlds, each with its own levels and values, to tell which conjectures are worth
+// an attempt. Nothing is concluded from it.
 class Sampler {
  public:
   static constexpr std::size_t kWorlds = 14;
 
-  // Gives the opaque functions in `terms`, and the fixed variables of `laws`, meanings that obey the laws, if it can.
+  // Gives the opaque functions in `terms`, and the fixed variables of `laws`, meanings that obey the laws, if
+  // it can.
   Sampler(TermStore& store, std::span<const Term> terms, std::span<const Rule> laws, Budget& budget);
 
   bool has_model() const { return has_model_; }
@@ -29,7 +30,8 @@ class Sampler {
 
  private:
   std::optional<Value> sample(Term variable, std::size_t world);
-  bool find_model(std::span<const Function* const> functions, std::span<const Term> constants, std::span<const Rule> laws);
+  bool find_model(std::span<const Function* const> functions, std::span<const Term> constants,
+                  std::span<const Rule> laws);
   std::optional<bool> is_true(const Rule& rule, std::size_t world);
 
   Budget& budget_;

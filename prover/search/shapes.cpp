@@ -53,18 +53,24 @@ void cancel(Nest& a, Nest& b) {
   }
 }
 
-void add_differences(TermStore& store, const Algebra& algebra, Term left, Term right, std::vector<Equation>& found) {
+void add_differences(TermStore& store, const Algebra& algebra, Term left, Term right,
+                     std::vector<Equation>& found) {
   if (left == right) return;
   auto a = nest_of(store, algebra, left);
   auto b = nest_of(store, algebra, right);
-  const auto are_alike = [&](Term x, Term y) { return x.type() == y.type() || (is_operation(left) && x.type().element() == y.type().element()); };
+  const auto are_alike = [&](Term x, Term y) {
+    return x.type() == y.type() || (is_operation(left) && x.type().element() == y.type().element());
+  };
   if (a && b && same_head(a->head, b->head)) {
     cancel(*a, *b);
     left = combine(store, a->head, a->items);
     right = combine(store, b->head, b->items);
-    if (a->items.size() == 1 && b->items.size() == 1) return add_differences(store, algebra, left, right, found);
-  } else if (same_head(left, right) && !left.operands().empty() && std::ranges::equal(left.operands(), right.operands(), are_alike)) {
-    for (std::size_t i = 0; i < left.operands().size(); ++i) add_differences(store, algebra, left[i], right[i], found);
+    if (a->items.size() == 1 && b->items.size() == 1)
+      return add_differences(store, algebra, left, right, found);
+  } else if (same_head(left, right) && !left.operands().empty() &&
+             std::ranges::equal(left.operands(), right.operands(), are_alike)) {
+    for (std::size_t i = 0; i < left.operands().size(); ++i)
+      add_differences(store, algebra, left[i], right[i], found);
     return;
   }
   found.push_back({fill_to(store, left, right.type()), fill_to(store, right, left.type())});
@@ -79,7 +85,8 @@ std::size_t size_of(Term term) {
 }
 
 bool occurs(Term part, Term whole) {
-  return std::ranges::count(subterms(whole, [&](Term term) { return term.depth() > part.depth(); }), part) > 0;
+  return std::ranges::count(subterms(whole, [&](Term term) { return term.depth() > part.depth(); }), part) >
+         0;
 }
 
 bool is_truth_value(Term term) {
@@ -87,7 +94,8 @@ bool is_truth_value(Term term) {
 }
 
 bool is_operation(Term term) {
-  return is_pointwise(term) || (term.type().is_scalar() && !term.operands().empty() && std::ranges::all_of(term.operands(), &Type::is_scalar, &Term::type));
+  return is_pointwise(term) || (term.type().is_scalar() && !term.operands().empty() &&
+                                std::ranges::all_of(term.operands(), &Type::is_scalar, &Term::type));
 }
 
 std::vector<Term> atoms_of(std::span<const Term> terms) {

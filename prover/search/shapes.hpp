@@ -14,7 +14,9 @@ struct Equation {
 
 // The symbols in the term when it is written out, or some large number. Fill and lengths count as little.
 std::size_t size_of(Term term);
-inline std::size_t size_of(const Equation& equation) { return size_of(equation.left) + size_of(equation.right); }
+inline std::size_t size_of(const Equation& equation) {
+  return size_of(equation.left) + size_of(equation.right);
+}
 
 bool occurs(Term part, Term whole);
 bool is_truth_value(Term term);

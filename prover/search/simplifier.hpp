@@ -19,9 +19,11 @@ struct Reduction {
 };
 
 // Adds the steps of `inner`, which were made for the equation at `position`.
-void append_at(inference::Calculate& calculation, const Position& position, const inference::Calculate& inner);
+void append_at(inference::Calculate& calculation, const Position& position,
+               const inference::Calculate& inner);
 
-// The rewriter with algebra and some facts. It throws Stopped when the budget runs out, as it does if they loop.
+// The rewriter with algebra and some facts. It throws Stopped when the budget runs out, as it does if they
+// loop.
 class Simplifier {
  public:
   using Rules = std::vector<const Oriented*>;
@@ -33,14 +35,17 @@ class Simplifier {
   Matcher& matcher() { return matcher_; }
 
   Term normal(Term term, std::vector<Step>* steps = nullptr) { return normaliser_.normal(term, steps); }
-  Term split(Term list, Constructor constructor, std::vector<Step>* steps) { return normaliser_.split(list, constructor, steps); }
+  Term split(Term list, Constructor constructor, std::vector<Step>* steps) {
+    return normaliser_.split(list, constructor, steps);
+  }
 
   // Normalises both sides, and takes apart the lists, tuples and conjunctions that they then are.
   Reduction reduce(Equation equation);
 
-  // Best-first search for a calculation that joins the two sides, by `moves` between normal forms. Adds what it met
-  // on the way to `seen`.
-  std::optional<inference::Calculate> join(Equation equation, const Rules& moves, int expansions, std::vector<Equation>& seen);
+  // Best-first search for a calculation that joins the two sides, by `moves` between normal forms. Adds what
+  // it met on the way to `seen`.
+  std::optional<inference::Calculate> join(Equation equation, const Rules& moves, int expansions,
+                                           std::vector<Equation>& seen);
 
  private:
   std::vector<Step> extend(Term term);

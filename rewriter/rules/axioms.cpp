@@ -34,7 +34,9 @@ class Axioms {
     add("L1", one(store_.primitive(Kind::First, shortest)), shortest, Role::Other);
   }
 
-  void half(Constructor c, std::size_t side) { add("half", store_.half(c, side, store_.join(c, p, q)), side == 0 ? p : q); }
+  void half(Constructor c, std::size_t side) {
+    add("half", store_.half(c, side, store_.join(c, p, q)), side == 0 ? p : q);
+  }
 
   void inv() {
     const auto inv = [&](Term list) { return store_.primitive(Kind::Inv, list); };
@@ -47,7 +49,8 @@ class Axioms {
     const auto end = [&](Term list) { return store_.primitive(kind, list); };
     const char* name = kind == Kind::First ? "first" : "last";
     add(name, end(one(x)), x);
-    for (const Constructor c : kConstructors) add(name, end(store_.join(c, p, q)), end(kind == Kind::First ? p : q));
+    for (const Constructor c : kConstructors)
+      add(name, end(store_.join(c, p, q)), end(kind == Kind::First ? p : q));
   }
 
   void fill(Type element) {
@@ -75,7 +78,8 @@ class Axioms {
 
   void roots() {
     const Term twiddles = store_.primitive(Kind::Twiddles, p);
-    add("roots", store_.primitive(Kind::Roots, longer), tie(twiddles, store_.apply(Op::Negate, {twiddles})), Role::Expand);
+    add("roots", store_.primitive(Kind::Roots, longer), tie(twiddles, store_.apply(Op::Negate, {twiddles})),
+        Role::Expand);
   }
 
   // The lifted `term` over singletons, ties and zips.
@@ -95,7 +99,8 @@ class Axioms {
       for (std::size_t i = 0; i < joins.size(); ++i) {
         if (joins[i].type().is_list()) joins[i] = store_.join(c, lefts[i], rights[i]);
       }
-      add("scalars", store_.rebuild(term, joins), store_.join(c, store_.rebuild(term, lefts), store_.rebuild(term, rights)));
+      add("scalars", store_.rebuild(term, joins),
+          store_.join(c, store_.rebuild(term, lefts), store_.rebuild(term, rights)));
     }
   }
 
@@ -103,7 +108,9 @@ class Axioms {
   void add(const char* name, Term left, Term right, Role role = Role::Simplify) {
     rules.push_back({general_rule(name, left, right), Reason::Axiom, role});
   }
-  Term list(const std::string& name, Type element) { return store_.variable(name, Type::list(element, Level::of_variable(0))); }
+  Term list(const std::string& name, Type element) {
+    return store_.variable(name, Type::list(element, Level::of_variable(0)));
+  }
   Term one(Term scalar) { return store_.single(scalar); }
   Term tie(Term a, Term b) { return store_.join(Constructor::Tie, a, b); }
   Term zip(Term a, Term b) { return store_.join(Constructor::Zip, a, b); }
@@ -153,7 +160,8 @@ std::vector<BuiltInRule> axioms_for(TermStore& store, Term term) {
 Term compute(TermStore& store, Term term) {
   switch (term.kind()) {
     case Kind::Apply: return compute_operator(store, term);
-    case Kind::Field: return term[0].is(Kind::Tuple) ? fill_to(store, term[0][term.index()], term.type()) : Term();
+    case Kind::Field:
+      return term[0].is(Kind::Tuple) ? fill_to(store, term[0][term.index()], term.type()) : Term();
     case Kind::Len:
       if (!term[0].level().is_constant()) return {};
       return store.integer(shift_left(Integer(1), term[0].level().offset), term.type());

@@ -34,10 +34,17 @@ Rule general_rule(std::string name, Term left, Term right) {
     if (!term.is(Kind::Variable)) continue;
     if (!is_blank(term)) rule.variables.push_back(term);
     for (const Type leaf : term.type().leaves()) {
-      if (!leaf.level().is_constant() && !rule.binds(leaf.level())) rule.levels.push_back(leaf.level().variable);
+      if (!leaf.level().is_constant() && !rule.binds(leaf.level()))
+        rule.levels.push_back(leaf.level().variable);
     }
   }
   return rule;
+}
+
+std::vector<Term> terms_of(const Rule& rule) {
+  std::vector<Term> terms{rule.left, rule.right};
+  for (const Rule& premise : rule.premises) std::ranges::copy(terms_of(premise), std::back_inserter(terms));
+  return terms;
 }
 
 Term blank(TermStore& store, Type list) { return store.variable(std::string(kBlankName), list); }
@@ -62,6 +69,10 @@ bool same_head(Term a, Term b) {
 Term fill_to(TermStore& store, Term scalar, Type type) {
   if (!type.is_list() || scalar.type().is_list()) return scalar;
   return store.fill(scalar, blank(store, Type::list(Base::Bool, type.level())));
+}
+
+Term truth_like(TermStore& store, Term condition) {
+  return fill_to(store, store.boolean(true), condition.type());
 }
 
 Term Bindings::find(Term variable) const {
@@ -95,7 +106,8 @@ bool match(const Rule& rule, Type pattern, Type type, Bindings& bindings) {
 
 bool match(const Rule& rule, Term pattern, Term term, Bindings& bindings) {
   if (pattern.is(Kind::Variable)) {
-    if (rule.binds(pattern)) return match(rule, pattern.type(), term.type(), bindings) && bind(pattern, term, bindings);
+    if (rule.binds(pattern))
+      return match(rule, pattern.type(), term.type(), bindings) && bind(pattern, term, bindings);
     if (!is_blank(pattern)) return pattern == term;
     return is_blank(term) && match(rule, pattern.type(), term.type(), bindings);
   }

@@ -26,6 +26,9 @@ struct Rule {
 // The rule left = right, for all its variables and levels.
 Rule general_rule(std::string name, Term left, Term right);
 
+// Every side of the rule and of its premises.
+std::vector<Term> terms_of(const Rule& rule);
+
 // One fixed list of that type, about whose elements nothing is known. It stands where only a length matters,
 // as in `len p`. It has the kind Variable, but is never bound and never replaced.
 Term blank(TermStore& store, Type list);
@@ -39,6 +42,9 @@ bool is_pointwise(Term term);
 bool same_head(Term a, Term b);
 // `scalar` repeated to the level of `type`, if that is a list's and `scalar` is none.
 Term fill_to(TermStore& store, Term scalar, Type type);
+
+// What a bool or a [bool] is equal to when it holds.
+Term truth_like(TermStore& store, Term condition);
 
 // Values for some variables and level variables.
 struct Bindings {

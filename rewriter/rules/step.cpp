@@ -11,14 +11,16 @@ bool complete(TermStore& store, const Rule& rule, Term result, Bindings& binding
   if (is_open(result)) return false;
   std::vector<Term> lengths;
   for (const Term term : subterms(result, &Term::has_variables)) {
-    if (term.type().is_list() && rule.binds(term.level()) && !bindings.find(term.level().variable)) return false;
+    if (term.type().is_list() && rule.binds(term.level()) && !bindings.find(term.level().variable))
+      return false;
     for (std::size_t i = 0; i < term.operands().size(); ++i) {
       if (!is_open(term[i])) continue;
       if (!is_length_operand(term, i)) return false;
       lengths.push_back(term[i]);
     }
   }
-  for (const Term list : lengths) bindings.terms.emplace_back(list, blank(store, map_levels(list.type(), bindings)));
+  for (const Term list : lengths)
+    bindings.terms.emplace_back(list, blank(store, map_levels(list.type(), bindings)));
   return true;
 }
 
@@ -52,7 +54,8 @@ std::string justification_of(const Step& step) {
 }
 
 Term take_step(TermStore& store, Term term, const Step& step) {
-  if (!step.from || !step.to || subterm_at(term, step.position) != step.from || step.from.type() != step.to.type())
+  if (!step.from || !step.to || subterm_at(term, step.position) != step.from ||
+      step.from.type() != step.to.type())
     throw IllTyped("a step does not fit its term");
   return replace_at(store, term, step.position, step.to);
 }

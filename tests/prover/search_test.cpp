@@ -3,6 +3,7 @@
 #include "prover/generated_claims.hpp"
 #include "prover/refute/quick_test.hpp"
 #include "prover/search/prove.hpp"
+#include "prover/search/transport.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/terms/print.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -84,6 +85,11 @@ TEST_CASE("theorems from other fields are proved unaided") {
   CHECK(File("tests/specs/trial_true.pwl").unproved() == std::set<std::string>{});
 }
 
+TEST_CASE("so are most of a harder set") {
+  const std::set<std::string> beyond{"bump_adds", "geometric"};
+  CHECK(std::ranges::includes(beyond, File("tests/specs/second_trial_true.pwl").unproved()));
+}
+
 TEST_CASE("no false theorem is proved") {
   File file("tests/specs/" + std::string(GENERATE("false", "trial_false")) + ".pwl");
   CHECK(file.unproved().size() == file.theorems().size());
@@ -158,4 +164,27 @@ theorem backwards (p : [int]) : total (abs p) <= total p
   REQUIRE(grows);
   CHECK(file.attempt(all[1], {&*grows, 1}, {.induction = false}).theorem);
   CHECK_FALSE(file.attempt(all[2], {&*grows, 1}).theorem);
+}
+
+TEST_CASE("a theorem about any operator carries over to those that obey its laws") {
+  File file(test::spec_from(R"(
+import "scans.pwl"
+after (a, b) (c, d) = (a * c, b * c + d)
+theorem general op e p : associative op, identity op e => lf op e p = scan op p
+theorem sums (p : [int]) : lf (+) 0 p = scan (+) p
+theorem affine (p : [(int, int)]) : lf after (1, 0) p = scan after p
+theorem differences (p : [int]) : lf (-) 0 p = scan (-) p
+theorem rounded (p : [f64]) : lf (+) 0 p = scan (+) p
+theorem wrong_identity (p : [int]) : lf (+) 1 p = scan (+) p
+)"));
+  const std::vector<Statement> all = file.theorems();
+  const Theorem general = *file.attempt(all[0]).theorem;
+  const auto follows = [&](const Statement& special) {
+    const std::array sides{special.goals[0].left, special.goals[0].right};
+    const std::vector<Theorem> lemmas = instances_for(file.store, general, sides, file.budget);
+    return file.attempt(special, lemmas, {.induction = false}).theorem.has_value();
+  };
+  CHECK(follows(all[1]));
+  CHECK(follows(all[2]));
+  for (const Statement& falsehood : std::span(all).subspan(3)) CHECK_FALSE(follows(falsehood));
 }
