@@ -177,6 +177,8 @@ TEST_CASE("imports are found beside the file, and nearer names hide others") {
 
   folder.write("lib/base.pwl", "step x = x + 1\nk = 3\nbump = step");
   CHECK(load()->fingerprint != spec->fingerprint);
+  folder.write("lib/right.pwl", "k = 4");
+  CHECK_CONTAINS(fault_of(load), "`k` is ambiguous");
   folder.write("lib/base.pwl", "import \"../main.pwl\"");
   CHECK_CONTAINS(fault_of(load), "circle");
 }
