@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "prover/blocks/tidy.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/evaluate/evaluator.hpp"
 #include "rewriter/rules/normaliser.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/terms/print.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
@@ -21,10 +23,11 @@ std::vector<Step> steps_from(TermStore& store, Term term, std::size_t most_steps
   std::vector<Step> steps;
   try {
     const Term result = normaliser.as_ties(normaliser.normal(term, &steps), &steps);
-    // A partial function has no clauses to rewrite by.
-    const Term value = result.has_variables()
+    // No rule spells out a partial function, or a repeated scalar.
+    const Term closed = writable(store, result, {});
+    const Term value = closed.has_variables()
                            ? result
-                           : store.constant(Evaluator(store, budget).evaluate(result), result.type());
+                           : store.constant(Evaluator(store, budget).evaluate(closed), result.type());
     if (value != result) steps.push_back({.reason = Reason::Evaluation, .from = result, .to = value});
     if (steps.size() <= most_steps) return steps;
   } catch (const Stopped& stopped) {
@@ -43,12 +46,14 @@ void derive_expression(const Spec& spec, const std::string& expression, std::siz
   Term term = specialiser.open_expression(expression);
   const std::vector<Step> steps = steps_from(store, term, most_steps, budget);
   const PrintOptions options{.limit = kLongestLine};
+  const std::vector<Term> variables = variables_of(term);
   std::string shown = to_source(term, options);
   line("  " + shown);
   for (const Step& step : steps) {
     term = take_step(store, term, step);
     // Some steps, such as one into a template's instance, do not show in the text.
-    if (std::string next = to_source(term, options); next != shown || next.size() >= kLongestLine) {
+    if (std::string next = to_source(writable(store, term, variables), options);
+        next != shown || next.size() >= kLongestLine) {
       shown = std::move(next);
       line(fmt::format("= {}  -- {}", shown, justification_of(step)));
     }

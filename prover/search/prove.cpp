@@ -12,6 +12,8 @@ namespace {
 using namespace inference;
 
 constexpr std::uint64_t kWorkOfOneSearch = 2500000;
+constexpr std::uint64_t kWorkOfFirstLook = 200000;
+constexpr std::uint64_t kWorkWithoutLemmas = 1000000;
 constexpr int kDeepestLemma = 3;
 constexpr int kRounds = 6;
 constexpr std::size_t kGeneralisationsTried = 4;
@@ -272,24 +274,44 @@ class Session {
       failures_;  // at what depth, and with how many lemmas
 };
 
+struct Outcome {
+  ProofSearch search;
+  bool ran_out = false;
+};
+
+Outcome search_within(std::uint64_t allowance, ProofKernel& kernel, const Goal& goal,
+                      std::span<const Theorem> lemmas, const Hints& hints, Budget& budget) {
+  Budget work = budget.limited_to(allowance);
+  Outcome outcome{{.stuck = {goal, "it is too large to search"}}};
+  std::optional<Session> session;
+  try {
+    outcome.search.proof = session.emplace(kernel, goal, lemmas, hints, work).run();
+  } catch (const Stopped& stopped) {
+    if (stopped.reason() != StopReason::Work) throw;
+    outcome.ran_out = true;
+  } catch (const Error& error) {
+    outcome.search.stuck.reason = error.what();
+  }
+  if (session && session->stuck.goal.left) outcome.search.stuck = std::move(session->stuck);
+  budget.spend(work.spent());
+  return outcome;
+}
+
 }  // namespace
 }  // namespace search
 
 ProofSearch find_proof(ProofKernel& kernel, const Goal& goal, std::span<const Theorem> lemmas,
                        const Hints& hints, Budget& budget) {
-  Budget work = budget.limited_to(search::kWorkOfOneSearch);
-  ProofSearch result{.stuck = {goal, "it is too large to search"}};
-  std::optional<search::Session> session;
-  try {
-    result.proof = session.emplace(kernel, goal, lemmas, hints, work).run();
-  } catch (const Stopped& stopped) {
-    if (stopped.reason() != StopReason::Work) throw;
-  } catch (const Error& error) {
-    result.stuck.reason = error.what();
+  using namespace search;
+  if (!lemmas.empty() && !hints.lemmas && hints.induction) {
+    // A lemma can rewrite a goal into a harder one, so the goal also gets a turn without them.
+    Outcome first = search_within(kWorkOfFirstLook, kernel, goal, lemmas, hints, budget);
+    if (first.search.proof) return std::move(first.search);
+    Outcome alone = search_within(kWorkWithoutLemmas, kernel, goal, {}, hints, budget);
+    if (alone.search.proof) return std::move(alone.search);
+    if (!first.ran_out) return std::move(first.search);
   }
-  if (session && session->stuck.goal.left) result.stuck = std::move(session->stuck);
-  budget.spend(work.spent());
-  return result;
+  return search_within(kWorkOfOneSearch, kernel, goal, lemmas, hints, budget).search;
 }
 
 Attempt prove(TermStore& store, const Statement& statement, std::span<const Theorem> lemmas,

@@ -66,6 +66,17 @@ TEST_CASE("the library's laws need no hint and no lemma") {
   CHECK(File("library/" + name + ".pwl").unproved() == std::set<std::string>{});
 }
 
+TEST_CASE("earlier theorems do not cost a later one its proof") {
+  File file("library/scans.pwl");
+  std::vector<Theorem> lemmas;
+  for (const Statement& statement : file.theorems()) {
+    const auto theorem = file.attempt(statement, lemmas).theorem;
+    INFO(statement.name);
+    REQUIRE(theorem);
+    lemmas.push_back(*theorem);
+  }
+}
+
 TEST_CASE("sorting networks and adders") {
   const auto [file, name] = GENERATE(table<std::string, std::string>({{"sorting", "bimerge_keeps"},
                                                                       {"sorting", "batcher_keeps"},

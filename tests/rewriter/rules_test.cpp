@@ -150,5 +150,7 @@ TEST_CASE("derive gives one justified step a line") {
                                                                 "= [2, 1]  -- definition of rev"});
   CHECK(derived("sms [4, 1, 3, 7]").back().starts_with("= [57, 57, 57, 57]  --"));
   CHECK(derived("inv (rev (p | q))").back() == "= inv (rev q) >< inv (rev p)  -- inv");
+  CHECK(derived("if true then 0 else [1, 2]").back().starts_with("= [0, 0]  --"));
+  CHECK(derived("len (if true then 0 else p | q) + 1").back().starts_with("= 2 * len p + 1  --"));
   CHECK_THROWS_AS(derived("sms [4, 1, 3, 7]", 5), Error);
 }
