@@ -190,6 +190,7 @@ class Paper {
         write_moves(move.branches[0], number);
         return block("That proves " + markup_.name(move.name) + ".");
       case Use:
+        end_paragraph();
         say(fmt::format("{}{} gives {}: {}.", markup_.name(move.facts[0]),
                         move.settings.empty() ? "" : " with " + settings(move.settings),
                         markup_.name(move.name), claim(move.claim, false)));

@@ -11,22 +11,51 @@ namespace {
 constexpr int kMostPreparations = 30;
 constexpr std::size_t kMostCalls = 12;
 
-// Tries the decision procedures, and between tries does what none of them would: it applies a law of powers,
-// equates two calls whose operands are equal, or solves a fact for a variable.
+// Whether it gives the outcome of == or != on a type that Coq's procedures do not know.
+bool is_test(Equation equation) {
+  return (equation.left.is(Op::Equal) || equation.left.is(Op::NotEqual)) &&
+         equation.right.is(Kind::Constant) &&
+         !equation.left[0].type().is_in({Base::Bool, Base::Int, kFloats});
+}
+
+bool says_equal(Equation test) { return test.left.is(Op::Equal) == test.right.value().as<bool>(); }
+
+// Tries the decision procedures, and between tries does what none of them would: it applies a law of powers
+// or squares, equates two calls whose operands are equal, or solves a fact for a variable.
 class Decider {
  public:
   Decider(TermStore& store, Printer& printer, std::vector<Equation> facts, Equation goal, Budget& budget)
       : store_(store), printer_(printer), facts_(std::move(facts)), goal_(goal), budget_(budget) {}
 
-  std::optional<std::string> decide(std::span<const Term> nonzero) {
+  std::optional<std::string> decide(std::vector<Term> nonzero) {
+    for (const Equation& fact : std::vector(facts_)) read_test(fact, nonzero);
+    if (is_test(goal_) && says_equal(goal_) && goal_.left.is(Op::Equal)) {
+      tactic_ += fmt::format("apply {}_equal_spec; ", printer_.type(goal_.left[0].type()));
+      goal_ = {goal_.left[0], goal_.left[1]};
+    }
     for (int round = 0; round < kMostPreparations; ++round) {
       if (const std::string last = procedure(nonzero); !last.empty()) return tactic_ + last;
-      if (!open_power() && !equate_calls() && !solve_fact()) break;
+      if (!open_power() && !bound_square() && !equate_calls() && !solve_fact()) break;
     }
     return std::nullopt;
   }
 
  private:
+  void read_test(Equation fact, std::vector<Term>& nonzero) {
+    if (!is_test(fact)) return;
+    const Term a = fact.left[0];
+    const Term b = fact.left[1];
+    const std::string type = printer_.type(a.type());
+    const std::string proof = fmt::format("{}_tested ({}) ({})", type, printer_.term(a), printer_.term(b));
+    if (says_equal(fact)) {
+      tactic_ += fmt::format("assert ({} = {}) by {}; ", printer_.argument(a), printer_.argument(b), proof);
+      facts_.push_back({a, b});
+    } else if (a.is(Kind::Variable) && a.type().is_in(kFields) && b == store_.integer(0, a.type())) {
+      tactic_ += fmt::format("assert ({} <> {}_zero) by {}; ", printer_.term(a), type, proof);
+      nonzero.push_back(a);
+    }
+  }
+
   std::string procedure(std::span<const Term> nonzero) {
     const Type type = goal_.left.type();
     if (goal_.left == goal_.right) return "reflexivity";
@@ -82,6 +111,19 @@ class Decider {
     return false;
   }
 
+  bool bound_square() {
+    for (const Term term : scalars_of_goal()) {
+      if (!term.is(Op::Multiply) || term.type() != Base::Int || term[0] != term[1] ||
+          !tried_.insert({term, term}).second)
+        continue;
+      tactic_ += fmt::format("pose proof (Z.square_nonneg {}); ", printer_.argument(term[0]));
+      facts_.push_back(
+          {store_.apply(Op::LessEqual, {store_.integer(0, Base::Int), term}), store_.boolean(true)});
+      return true;
+    }
+    return false;
+  }
+
   bool equate_calls() {
     std::vector<Term> sides{goal_.left, goal_.right};
     for (const Equation& fact : facts_) sides.insert(sides.end(), {fact.left, fact.right});
@@ -92,7 +134,7 @@ class Decider {
     const auto are_equal = [&](Term a, Term b) { return a == b || follows({a, b}); };
     for (std::size_t i = 0; i < std::min(calls.size(), kMostCalls); ++i) {
       for (const Term earlier : std::span(calls).first(i)) {
-        if (!same_head(calls[i], earlier) || !compared_.insert({calls[i], earlier}).second ||
+        if (!same_head(calls[i], earlier) || !tried_.insert({calls[i], earlier}).second ||
             !std::ranges::equal(calls[i].operands(), earlier.operands(), are_equal)) {
           continue;
         }
@@ -143,7 +185,7 @@ class Decider {
   std::vector<Equation> facts_;
   Equation goal_;
   Budget& budget_;
-  std::set<Equation> compared_;
+  std::set<Equation> tried_;
   std::string tactic_;
 };
 
@@ -151,7 +193,7 @@ class Decider {
 
 std::optional<std::string> decision(TermStore& store, Printer& printer, std::vector<Equation> facts,
                                     Equation goal, std::span<const Term> nonzero, Budget& budget) {
-  return Decider(store, printer, std::move(facts), goal, budget).decide(nonzero);
+  return Decider(store, printer, std::move(facts), goal, budget).decide({nonzero.begin(), nonzero.end()});
 }
 
 }  // namespace tiezip::coq

@@ -125,21 +125,13 @@ class Planner {
     for (const bool value : {true, false}) {
       std::vector<Equation> facts = known;
       facts.push_back({condition, store_.boolean(value)});
-      std::string tactic;
-      const bool is_test =
-          condition.is(Op::Equal) && !condition[0].type().is_in({Base::Bool, Base::Int, kFloats});
-      if (is_test && value) {
-        facts.push_back({condition[0], condition[1]});
-        tactic = fmt::format("assert ({} = {}) by (apply {}_equal_spec; assumption); ",
-                             printer_.argument(condition[0]), printer_.argument(condition[1]),
-                             printer_.type(condition[0].type()));
-      }
       const auto rest = by_cases(changed(equations, {{condition, store_.boolean(value)}}), std::move(facts));
       if (!rest) return std::nullopt;
-      tactics.push_back(tactic + *rest);
+      tactics.push_back(*rest);
     }
     const std::string start = "case_on (" + printer_.term(condition) + "); ";
-    return start + (tactics[0] == tactics[1] ? tactics[0] : fmt::format("[{}]", fmt::join(tactics, " | ")));
+    return start + (tactics[0] == tactics[1] ? "(" + tactics[0] + ")"
+                                             : fmt::format("[{}]", fmt::join(tactics, " | ")));
   }
 
   void add_parts(Equation equation, std::vector<Equation>& parts) {
