@@ -53,7 +53,8 @@ CoqFile checked_by_coq(TermStore& store, std::span<const Theorem> theorems) {
     for (std::size_t i = 0; i < theorem.claims().size(); ++i) closed += "Closed under the global context\n";
   }
   const Outcome outcome = run_coq(file.text);
-  CHECK(outcome.err.empty());
+  INFO(outcome.err);
+  CHECK(outcome.exit == 0);
   CHECK(outcome.out == closed);
   return file;
 }

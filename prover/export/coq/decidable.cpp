@@ -41,7 +41,9 @@ class PolynomialView {
   Term view(Term whole) {
     return transform(store_, whole, [&](Term term) -> Term {
       if (term.is(Op::Divide)) return store_.apply(Op::Divide, {view(term[0]), divisor(term[1])});
-      if (is_ring_operation(term) || is_rational(term)) return {};
+      if (term.is(Kind::Constant) && term.type() == Base::Complex)
+        return over_roots(term.value().as<Cyclotomic>());
+      if (is_ring_operation(term) || term.is(Kind::Constant)) return {};
       if (std::ranges::count(nonzero_, term) == 0) return unknown(store_, term, term.type());
       // Polynomials know that these two are never 0.
       const Term list = unknown(store_, term, Type::list(term.type(), Level::of_variable(0)));
@@ -51,16 +53,26 @@ class PolynomialView {
   }
 
  private:
-  static bool is_rational(Term term) {
-    if (!term.is(Kind::Constant) || term.type() != Base::Complex) return term.is(Kind::Constant);
-    const auto value = term.value().as<Cyclotomic>();
-    return value.is_zero() || value.summands().back().angle == 0;
+  // Each root of unity but 1 is an unknown.
+  Term over_roots(const Cyclotomic& number) {
+    Term sum = store_.integer(0, Base::Complex);
+    for (const auto& [angle, coefficient] : number.summands()) {
+      const Term root = angle == 0 ? store_.integer(1, Base::Complex)
+                                   : store_.variable("?root" + std::to_string(angle), Base::Complex);
+      sum = store_.apply(
+          Op::Add,
+          {sum, store_.apply(Op::Multiply,
+                             {store_.constant(Value::of(Cyclotomic(coefficient)), Base::Complex), root})});
+    }
+    return sum;
   }
 
   Term divisor(Term whole) {
     return transform(store_, whole, [&](Term term) -> Term {
       if (is_any(term, {Op::Multiply, Op::Divide, Op::Negate})) return {};
-      return is_arithmetic(term) ? unknown(store_, term, term.type()) : view(term);
+      const bool is_sum = term.is(Kind::Constant) && term.type() == Base::Complex &&
+                          term.value().as<Cyclotomic>().summands().size() > 1;
+      return is_arithmetic(term) || is_sum ? unknown(store_, term, term.type()) : view(term);
     });
   }
 

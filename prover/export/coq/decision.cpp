@@ -116,7 +116,8 @@ class Decider {
       if (!term.is(Op::Multiply) || term.type() != Base::Int || term[0] != term[1] ||
           !tried_.insert({term, term}).second)
         continue;
-      tactic_ += fmt::format("pose proof (Z.square_nonneg {}); ", printer_.argument(term[0]));
+      tactic_ += fmt::format("assert ((0 <=? {}) = true) by (apply Z.leb_le, Z.square_nonneg); ",
+                             printer_.argument(term));
       facts_.push_back(
           {store_.apply(Op::LessEqual, {store_.integer(0, Base::Int), term}), store_.boolean(true)});
       return true;

@@ -13,14 +13,14 @@ Add Field $T_is_field : $T_field (morphism $T_numbers, constants [$T_constant]).
 Lemma $T_cases a : a = $T_zero \/ a <> $T_zero.
 Proof. rewrite <- $T_equal_spec. destruct ($T_equal a $T_zero); auto. Qed.
 Lemma $T_product_nonzero a b : a <> $T_zero -> b <> $T_zero -> $T_mul a b <> $T_zero.
-Proof. intros A B H. apply B. replace b with ($T_div ($T_mul a b) a) by (field; exact A). rewrite H. field. exact A. Qed.
+Proof. intros Ha Hb H. apply Hb. replace b with ($T_div ($T_mul a b) a) by (field; exact Ha). rewrite H. field. exact Ha. Qed.
 Ltac $T_nonzero :=
   repeat split; repeat apply $T_product_nonzero;
   first [assumption | exact ($T_number_nonzero 1 eq_refl) | apply $T_number_nonzero; reflexivity].
 Ltac $T_len_nonzero n := apply $T_number_nonzero; rewrite Zmod_0_r; generalize (len_positive n); lia.
 Lemma $T_inverse_mul a b : $T_inverse ($T_mul a b) = $T_mul ($T_inverse a) ($T_inverse b).
 Proof.
-  destruct ($T_cases a) as [-> | A]; [|destruct ($T_cases b) as [-> | B]; [|field; $T_nonzero]];
+  destruct ($T_cases a) as [-> | Ha]; [|destruct ($T_cases b) as [-> | Hb]; [|field; $T_nonzero]];
   (replace ($T_mul _ _) with $T_zero at 1 by ring); rewrite $T_inverse_zero; ring.
 Qed.
 Lemma $T_inverse_neg a : $T_inverse ($T_neg a) = $T_mul ($T_of (-1)) ($T_inverse a).
@@ -29,7 +29,7 @@ Proof.
   field; $T_nonzero.
 Qed.
 Lemma $T_inverse_twice a : $T_inverse ($T_inverse a) = a.
-Proof. destruct ($T_cases a) as [-> | A]; [rewrite !$T_inverse_zero; reflexivity | field; $T_nonzero]. Qed.
+Proof. destruct ($T_cases a) as [-> | Ha]; [rewrite !$T_inverse_zero; reflexivity | field; $T_nonzero]. Qed.
 
 (** The inverse of what may be 0 is an unknown. *)
 Ltac $T_algebra :=
