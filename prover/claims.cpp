@@ -57,6 +57,7 @@ Consistency consistency_by_any_means(TermStore& store, const Statement& statemen
 
 Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLimits& limits) {
   Finding finding;
+  std::exception_ptr fault;
   run_stage(finding, [&] {
     TermStore store;
     Specialiser specialiser(spec, store, Purpose::Running);
@@ -64,10 +65,18 @@ Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLi
     finding.type = statement.element.to_string();
     Budget budget = limits.budget();
     Evaluator evaluator(store, budget);
+    const auto value_of = [&](Term side) {
+      try {
+        return evaluator.evaluate(side);
+      } catch (const Error&) {
+        fault = std::current_exception();
+        throw;
+      }
+    };
     for (const Proposition& goal : statement.goals) {
       const Type type = goal.left.type();
-      const Value left = evaluator.evaluate(goal.left);
-      const Value right = goal.right ? evaluator.evaluate(goal.right) : Value();
+      const Value left = value_of(goal.left);
+      const Value right = goal.right ? value_of(goal.right) : Value();
       if (goal.right ? close(left, right, type) : is_true_throughout(left)) continue;
       Counterexample wrong{.sides = {{to_source(goal.left, {.limit = 200}), to_source(left, type)}}};
       if (goal.right) wrong.sides.push_back({"expected", to_source(right, type)});
@@ -76,6 +85,7 @@ Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLi
     }
     finding.verdict = Verdict::Proved;
   });
+  if (fault) std::rethrow_exception(fault);
   return finding;
 }
 

@@ -17,6 +17,7 @@ struct CheckLimits {
   }
 };
 
+// Throws Error if a side has no value, as when a modulus lacks a root of unity.
 Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLimits& limits);
 
 // The first part of a theorem's check: a quick test, and then the proof. It takes at most half the time. If

@@ -20,6 +20,7 @@ struct Declaration {
   const ast::Claim* claim = nullptr;
   const ast::Definition* definition = nullptr;
   std::vector<ClaimResult> results;
+  std::optional<Error> error;
 
   const std::string& name() const { return claim ? claim->name : definition->name; }
   const Span& span() const { return claim ? claim->span : definition->span; }
@@ -42,6 +43,9 @@ void run_timed(ClaimResult& result, const std::function<Finding()>& check) {
     result.finding = {.reason = "the memory ran out"};
   } catch (const Stopped&) {
     throw;
+  } catch (const Error& error) {
+    if (result.kind == "example") throw;
+    result.finding = {.reason = error.what()};
   } catch (const std::exception& fault) {
     result.finding = {.reason = std::string("internal fault: ") + fault.what()};
   }
@@ -136,9 +140,14 @@ class Batch {
   void schedule_others(SpecFile& file) {
     for (Declaration* each : open_declarations(file, false)) {
       pool_.add([this, &spec = *file.spec, each] {
-        if (each->claim)
-          run_timed(add_result(*each, "example"), [&] { return check_example(spec, *each->claim, limits_); });
-        if (each->definition) check_definition(spec, *each, limits_);
+        try {
+          if (each->claim)
+            run_timed(add_result(*each, "example"),
+                      [&] { return check_example(spec, *each->claim, limits_); });
+          if (each->definition) check_definition(spec, *each, limits_);
+        } catch (const Error& error) {
+          each->error = error.location() ? error : Error(each->span(), error.what(), error.remedy());
+        }
         count_done(*each);
       });
     }
@@ -179,6 +188,10 @@ class Batch {
 
   static FileReport conclude(SpecFile& file) {
     for (Declaration& each : file.declarations) {
+      if (each.error) {
+        if (!file.report.error) file.report.error = each.error;
+        continue;
+      }
       file.cache.add(each.key(), each.results);
       std::ranges::move(each.results, std::back_inserter(file.report.results));
     }

@@ -32,7 +32,7 @@ struct ClaimResult {
 
 struct FileReport {
   std::string file;
-  std::optional<Error> error;        // why it could not be read
+  std::optional<Error> error;        // why it could not be read, or one of its examples evaluated
   std::vector<ClaimResult> results;  // in the order of their lines
 };
 

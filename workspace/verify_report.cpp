@@ -148,7 +148,7 @@ std::string summary_of(std::span<const FileReport> reports) {
     if (const std::size_t count = counts[static_cast<std::size_t>(verdict)]; count > 0)
       text += fmt::format("{} {} {}", std::exchange(separator, ","), count, name_of(verdict));
   }
-  return unread == 0 ? text : text + "; " + counted(unread, "path") + " could not be read";
+  return unread == 0 ? text : text + "; " + counted(unread, "path") + " with an error";
 }
 
 Json to_json(std::span<const FileReport> reports) {

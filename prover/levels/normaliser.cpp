@@ -1,5 +1,7 @@
 #include "prover/levels/normaliser.hpp"
 
+#include "rewriter/rules/axioms.hpp"
+
 namespace tiezip {
 namespace {
 
@@ -40,17 +42,6 @@ bool is_polynomial(Term term) {
 bool has_head_of(Term head, Term term) {
   if (head.is(Kind::Apply)) return term.is(head.op());
   return term.is(Kind::Call) && &term.function() == &head.function();
-}
-
-Term folded(TermStore& store, Term term) {
-  std::vector<Type> types;
-  std::vector<Value> values;
-  for (const Term operand : term.operands()) {
-    if (!operand.is(Kind::Constant)) return {};
-    types.push_back(operand.type());
-    values.push_back(operand.value());
-  }
-  return store.constant(apply(term.op(), types, values, term.type()), term.type());
 }
 
 // `if a <= b then b else a` and its kin are ge and le.
@@ -138,7 +129,7 @@ Polynomial ScalarNormaliser::arithmetic(Term term) {
     case Op::Divide: {
       // x / y is x * (1 / y), at 0 too.
       const Term inverse = store_.apply(Op::Divide, {store_.integer(1, ring), (*this)(term[1])});
-      const Term value = folded(store_, inverse);
+      const Term value = compute(store_, inverse);
       return product(a, value ? polynomial(value) : Polynomial::factor(inverse));
     }
     case Op::ShiftLeft: return product(a, constant(shift_left(Integer(1), *small_count(term[1]))));
@@ -208,7 +199,7 @@ Term ScalarNormaliser::simplify_operator(Term term) {
     if (term[0].is(Kind::Constant)) return term[term[0].value().as<bool>() ? 1 : 2];
     return term[1] == term[2] ? term[1] : as_extremum(store_, term);
   }
-  if (const Term value = folded(store_, term)) return value;
+  if (const Term value = compute(store_, term)) return value;
   if (is_polynomial(term)) return term;
   const bool is_reflexive = !term[0].type().is_in(kFloats) && term[0] == term.operands().back();
   switch (term.op()) {

@@ -92,6 +92,16 @@ TEST_CASE("verify's report shows both sides of a counterexample, and where a pro
   CHECK_CONTAINS(project.verify({project.write("hard.pwl", kHard)}).out, "no proof for every level");
 }
 
+TEST_CASE("an example with no value is bad input, and hides no other claim") {
+  const Project project;
+  const std::string file =
+      project.write("a.pwl", "example 1 = 1\nexample roots [mod7 1, 2, 3, 4] = [1, 1, 1, 1]\n");
+  const Outcome outcome = project.verify({file});
+  CHECK(outcome.exit == 2);
+  CHECK_CONTAINS(outcome.err, "a.pwl:2:1: error: mod7 has no root");
+  CHECK(project.results({file}).size() == 1);
+}
+
 TEST_CASE("verify refuses a request that would check nothing") {
   const Project project;
   const std::string right = project.write("true.pwl", kTrue);
