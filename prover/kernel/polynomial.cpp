@@ -90,7 +90,8 @@ class Ring {
       for (const auto& [right, d] : b) {
         Monomial monomial = left;
         for (const auto& [atom, exponent] : right) {
-          if (std::abs(monomial[atom] += exponent) > kLargestDegree) throw Stopped(StopReason::Work);
+          monomial[atom] += exponent;
+          if (std::abs(monomial[atom]) > kLargestDegree) throw Stopped(StopReason::Work);
           if (monomial[atom] == 0) monomial.erase(atom);
         }
         add(result, monomial, c == one_ ? d : operate(Op::Multiply, c, d));

@@ -1,6 +1,7 @@
 #include "prover/kernel/binding.hpp"
 #include "prover/kernel/polynomial.hpp"
 #include "prover/search/conjecture.hpp"
+#include "rewriter/terms/level_match.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 // The conjectures about one stuck call.
@@ -34,6 +35,25 @@ std::vector<Rule> mirrored_clauses(TermStore& store, Term call) {
     for (const Term body : {clause.body, mirrored(clause.body)})
       rules.push_back({.left = store.call(call.function(), patterns), .right = body});
   }
+  return rules;
+}
+
+// That the call on joined lists is the calls on their halves, joined.
+std::vector<Rule> distributions(TermStore& store, Term call) {
+  if (!call.is(Kind::Call) || !call.type().is_list()) return {};
+  std::array<std::vector<Term>, 2> halves;
+  LevelMatch levels;
+  for (const Term operand : call.operands()) {
+    const Type parameter = call.function().parameters[halves[0].size()];
+    for (const std::size_t side : {0, 1})
+      halves[side].push_back(operand.is(Kind::Join) ? operand[side] : operand);
+    if (!levels.match(parameter, halves[0].back().type())) return {};
+  }
+  std::vector<Rule> rules;
+  for (const Constructor constructor : {Constructor::Tie, Constructor::Zip})
+    rules.push_back({.left = call,
+                     .right = store.join(constructor, store.call(call.function(), halves[0]),
+                                         store.call(call.function(), halves[1]))});
   return rules;
 }
 
@@ -133,7 +153,8 @@ void Conjecturer::add_laws(Term term, std::vector<Rule>& found) {
   if (split != general) {
     if (term == call && call.is(Kind::Call)) add_lifted_clauses(call, found);
     const auto is_offered = [&](const Rule& clause) { return offer(clause, found); };
-    if (term != call || std::ranges::none_of(mirrored_clauses(store_, call), is_offered))
+    if (term != call || (std::ranges::none_of(mirrored_clauses(store_, call), is_offered) &&
+                         std::ranges::none_of(distributions(store_, split), is_offered)))
       add_lookalike(wrapped(split), {&general, 1}, kSizeOfClause, found);
   }
   if (term != call) add_lookalike(wrapped(general), scope_, kSizeOfInvariant, found);

@@ -10,6 +10,15 @@ constexpr std::size_t kLargestConjecture = 60;
 constexpr std::size_t kVariantsTried = 14;
 constexpr std::size_t kSubtermsTried = 12;
 
+// Keeps the order of equals, and works out each key once.
+template <class Item>
+void sort_by(std::span<Item> items, const auto& key) {
+  std::multimap<decltype(key(items[0])), Item> sorted;
+  for (const Item& item : items) sorted.emplace(key(item), item);
+  auto place = items.begin();
+  for (auto& entry : sorted) *place++ = std::move(entry.second);
+}
+
 Rule map_sides(Rule rule, const std::function<Term(Term)>& change) {
   rule.left = change(rule.left);
   rule.right = change(rule.right);
@@ -47,7 +56,7 @@ std::vector<Term> replaceable_in(const Rule& rule) {
     const bool is_result = term.is(Kind::Call) && term.type().is_scalar() && !is_operation(term);
     if ((count > 1 || is_result) && is_worth_it && !term.is(Kind::Join)) repeated.push_back(term);
   }
-  std::ranges::stable_sort(repeated, std::greater(), [](Term term) { return size_of(term); });
+  sort_by(std::span(repeated), [](Term term) { return -static_cast<std::ptrdiff_t>(size_of(term)); });
   repeated.resize(std::min(repeated.size(), kSubtermsTried));
   return repeated;
 }
@@ -58,8 +67,8 @@ std::vector<Equation> best_variants(const Impasse& impasse) {
   for (const Equation& variant : impasse.variants) {
     if (std::ranges::count(variants, variant) == 0) variants.push_back(variant);
   }
-  std::ranges::stable_sort(variants.begin() + std::min<std::ptrdiff_t>(3, std::ssize(variants)),
-                           variants.end(), {}, [](const Equation& variant) { return size_of(variant); });
+  sort_by(std::span(variants).subspan(std::min<std::size_t>(3, variants.size())),
+          [](const Equation& variant) { return size_of(variant); });
   variants.resize(std::min(variants.size(), kVariantsTried));
   return variants;
 }
@@ -213,7 +222,7 @@ std::vector<Rule> Conjecturer::generalisations(std::span<const Impasse> impasses
       }
     }
   }
-  std::ranges::stable_sort(found, {}, awkwardness);
+  sort_by(std::span(found), awkwardness);
   return found;
 }
 

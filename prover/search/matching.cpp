@@ -73,13 +73,11 @@ class Matcher::Search {
                  [&](const Bindings& more) { return bag(nest, later, rest, more, found); });
     };
     if (rule_.binds(*next)) {
-      std::vector<Term> sorted(items.begin(), items.end());
       const bool takes_all = later.empty() && (lifting_ || next->type().is_list());
-      const std::size_t count = std::ranges::stable_partition(
-                                    sorted, [&](Term item) { return takes_all || item.type().is_scalar(); })
-                                    .begin() -
-                                sorted.begin();
-      if (count > 1 && take(Terms(sorted).first(count), Terms(sorted).subspan(count))) return true;
+      std::vector<Term> taken;
+      std::vector<Term> rest;
+      for (const Term item : items) (takes_all || item.type().is_scalar() ? taken : rest).push_back(item);
+      if (taken.size() > 1 && take(taken, rest)) return true;
     }
     for (std::size_t i = 0; i < items.size(); ++i) {
       if (take(items.subspan(i, 1), without(items, i))) return true;

@@ -45,6 +45,12 @@ struct File {
     }
     return names;
   }
+
+  void check_all_proved() {
+    const std::set<std::string> names = unproved();
+    CAPTURE(names);
+    CHECK(names.empty());
+  }
 };
 
 // The term with one subterm changed to another of its type.
@@ -63,7 +69,7 @@ Term mutant_of(TermStore& store, Term term, std::mt19937& random) {
 
 TEST_CASE("the library's laws need no hint and no lemma") {
   const std::string name = GENERATE("paper", "permutations", "scans", "transforms");
-  CHECK(File("library/" + name + ".pwl").unproved() == std::set<std::string>{});
+  File("library/" + name + ".pwl").check_all_proved();
 }
 
 TEST_CASE("earlier theorems do not cost a later one its proof") {
@@ -93,7 +99,7 @@ TEST_CASE("sorting networks and adders") {
 }
 
 TEST_CASE("theorems from other fields are proved unaided") {
-  CHECK(File("tests/specs/trial_true.pwl").unproved() == std::set<std::string>{});
+  File("tests/specs/trial_true.pwl").check_all_proved();
 }
 
 TEST_CASE("so are most of a harder set") {
@@ -198,4 +204,17 @@ theorem wrong_identity (p : [int]) : lf (+) 1 p = scan (+) p
   CHECK(follows(all[1]));
   CHECK(follows(all[2]));
   for (const Statement& falsehood : std::span(all).subspan(3)) CHECK_FALSE(follows(falsehood));
+}
+
+TEST_CASE("results that are longer or shorter than their arguments") {
+  File file(test::spec_from(R"(
+total [x]     = x
+total (p | q) = total p + total q
+evens (p >< q) = p
+double [x]     = [x, x]
+double (p | q) = double p | double q
+theorem undoes p : evens (double p) = p
+theorem doubles (p : [int]) : total (double p) = 2 * total p
+)"));
+  file.check_all_proved();
 }
