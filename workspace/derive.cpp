@@ -23,7 +23,7 @@ std::vector<Step> steps_from(TermStore& store, Term term, std::size_t most_steps
   std::vector<Step> steps;
   try {
     const Term result = normaliser.as_ties(normaliser.normal(term, &steps), &steps);
-    // No rule spells out a partial function, or a repeated scalar.
+    // No rule spells out a repeated scalar.
     const Term closed = writable(store, result, {});
     const Term value = closed.has_variables()
                            ? result

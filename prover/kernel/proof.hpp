@@ -102,7 +102,7 @@ struct Have {
 // Puts terms and levels in for some of the variables of a fact. Leaves the goal of each premise that no
 // longer has one of the fact's variables or levels, and then this goal with the instance, less those
 // premises, as `name`.
-struct Use {
+struct Use {  // NOLINT(bugprone-exception-escape): moving a small_vector does not grow it
   std::string fact;
   Bindings bindings;
   std::string name;
@@ -127,7 +127,7 @@ using Inference = std::variant<inference::Calculate, inference::Congruence, infe
                                inference::Use, inference::Cite, inference::Decompose>;
 
 // An inference, with a proof of each goal that it leaves.
-struct Proof {
+struct Proof {  // NOLINT(bugprone-exception-escape): moving a small_vector does not grow it
   Inference inference;
   std::vector<Proof> subproofs;
 };

@@ -4,7 +4,7 @@
 
 namespace tiezip::search {
 
-struct ProvedLemma {
+struct ProvedLemma {  // NOLINT(bugprone-exception-escape): moving a small_vector does not grow it
   Rule lemma;
   Proof proof;  // of open_rule(context, lemma)
 };

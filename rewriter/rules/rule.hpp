@@ -47,7 +47,7 @@ Term fill_to(TermStore& store, Term scalar, Type type);
 Term truth_like(TermStore& store, Term condition);
 
 // Values for some variables and level variables.
-struct Bindings {
+struct Bindings {  // NOLINT(bugprone-exception-escape): moving a small_vector does not grow it
   boost::container::small_vector<std::pair<Term, Term>, 4> terms;
   boost::container::small_vector<std::pair<int, Level>, 2> levels;
 
