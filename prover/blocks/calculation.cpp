@@ -59,12 +59,17 @@ class Calculation {
   }
 
   void justify(const ast::Line& line, Term from, Term to) {
-    const Reasons reasons = reasons_of(line, from, to);
+    Reasons reasons = reasons_of(line, from, to);
     if (names(line, "solver") || names(line, "auto")) return prove_apart(line, reasons, from, to);
     // A law of an operator serves algebra only once it is a fact.
     if (reasons.algebra)
       std::ranges::for_each(reasons.warrants, [&](const Warrant& warrant) { task_.cite(warrant); });
-    const auto hops = find_hops(kernel_, task_.goal(), reasons, from, to, task_.setting().budget);
+    auto hops = find_hops(kernel_, task_.goal(), reasons, from, to, task_.setting().budget);
+    if (!hops && !reasons.warrants.empty()) {
+      for (const ast::Word& word : line.reasons) task_.carry_over(word.text, std::array{from, to});
+      reasons = reasons_of(line, from, to);
+      hops = find_hops(kernel_, task_.goal(), reasons, from, to, task_.setting().budget);
+    }
     if (!hops)
       task_.fail(line.span, fmt::format("this step does not follow by {}", listed(line.reasons)), from, to);
     std::vector<Step> steps;

@@ -7,6 +7,7 @@
 #include "prover/blocks/tidy.hpp"
 #include "prover/kernel/binding.hpp"
 #include "prover/kernel/scalar_view.hpp"
+#include "prover/search/transport.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/traversal.hpp"
 
@@ -141,6 +142,21 @@ std::vector<Warrant> Task::warrants(const ast::Word& name) const {
   if (found.empty())
     fail(name.span, fmt::format("`{}` is no fact here, and no earlier theorem that is proved", name.text));
   return found;
+}
+
+void Task::carry_over(const std::string& lemma, std::span<const Term> terms) {
+  std::vector<Theorem>& lemmas = setting_->lemmas;
+  const auto general = std::ranges::find(lemmas, lemma, &Theorem::name);
+  if (general == lemmas.end()) return;
+  for (const Theorem& version : instances_for(store(), *general, terms, setting_->budget)) {
+    const auto is_it = [&](const Theorem& known) {
+      return is_same_rule(known.claims()[0], version.claims()[0]);
+    };
+    // No other block can cite it by the theorem's name, so a derived one must spell it out.
+    if (std::ranges::none_of(lemmas, is_it))
+      lemmas.push_back(
+          setting_->kernel.certify(lemma + " (an instance)", version.claims(), version.proofs()));
+  }
 }
 
 void Task::cite(const Warrant& warrant) {

@@ -55,6 +55,8 @@ class Task {
   std::vector<Warrant> warrants(const std::string& name) const;
   // The same, but there must be one.
   std::vector<Warrant> warrants(const ast::Word& name) const;
+  // Adds the versions of a lemma for the functions and types in `terms`, which the theorem may not mention.
+  void carry_over(const std::string& lemma, std::span<const Term> terms);
   // Makes it the fact of its name.
   void cite(const Warrant& warrant);
   // `stem`, or it with a number, such that no fact has that name.

@@ -30,6 +30,18 @@ void replace_terms(Proposition& proposition, const Replacer& replace) {
   if (proposition.right) proposition.right = replace(proposition.right);
 }
 
+// The variables of hypotheses were given distinct names, but a proof knows them by the written ones.
+void note_written_names(std::span<const ast::Proposition> written, std::span<const Proposition> made,
+                        std::map<std::string, std::string>& names) {
+  for (const ast::Proposition& hypothesis : written) {
+    const Proposition& first = made.front();
+    for (std::size_t i = 0; first.bound.size() == hypothesis.bound.size() && i < first.bound.size(); ++i)
+      names[first.bound[i].name()] = hypothesis.bound[i].name;
+    note_written_names(hypothesis.premises, first.premises, names);
+    made = made.subspan(hypothesis.conclusions.size());
+  }
+}
+
 }  // namespace
 
 Enclosure::Enclosure(ast::Proposition proposition, const Context& context)
@@ -97,8 +109,9 @@ Statement Enclosure::opened(TermStore& store, Statement statement) const {
   for (const Term variable : context_.variables) {
     const Term copy = statement.variables[fixed.size()];
     if (copy.level().offset != variable.level().offset) {
-      throw Error(closed_.span, fmt::format("`{}` may be too short for this", variable.name()),
-                  fmt::format("tell the levels apart first, by `induct {0}` or `cases {0}`", variable.name()));
+      throw Error(
+          closed_.span, fmt::format("`{}` may be too short for this", variable.name()),
+          fmt::format("tell the levels apart first, by `induct {0}` or `cases {0}`", variable.name()));
     }
     fixed[copy] = variable;
     levels[copy.level().variable] = variable.level().variable;
@@ -109,9 +122,13 @@ Statement Enclosure::opened(TermStore& store, Statement statement) const {
     if (!levels.contains(level.variable)) levels[level.variable] = unused_level++;
     return Level::of_variable(levels[level.variable], level.offset);
   };
+  std::map<std::string, std::string> names;
+  note_written_names(closed_.premises, statement.hypotheses, names);
   const Replacer replace_variable = [&](Term term) {
     if (!term.is(Kind::Variable)) return Term();
-    return fixed.contains(term) ? fixed[term] : store.variable(term.name(), map_levels(term.type(), level_for));
+    if (fixed.contains(term)) return fixed[term];
+    return store.variable(names.try_emplace(term.name(), term.name()).first->second,
+                          map_levels(term.type(), level_for));
   };
   const Replacer replace = [&](Term term) { return transform(store, term, replace_variable); };
   statement.variables.erase(statement.variables.begin(), statement.variables.begin() + std::ssize(fixed));

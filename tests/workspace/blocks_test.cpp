@@ -202,6 +202,17 @@ proof
       "plus x y = y + x\ntheorem t : identity plus 0\nproof\n  case 2\n    plus x 0 = x by plus, algebra\n");
 }
 
+TEST_CASE("a theorem about any operator is a reason for a step about one") {
+  check_proves(R"(import "scans.pwl"
+theorem t (p : [int]) : last (lf (+) 0 (inv p)) = fold (+) p
+proof
+    last (lf (+) 0 (inv p))
+  = last (scan (+) (inv p))  by lf_ok
+  = fold (+) (inv p)         by scan_last
+  = fold (+) p               by fold_inv
+)");
+}
+
 TEST_CASE("a block that cannot be read is an error with its place") {
   const auto [from, to, message, line] = GENERATE(table<std::string, std::string, std::string, std::size_t>({
       {" by IH", "", "gives no reason", 13},
