@@ -56,7 +56,7 @@ class StepFinder {
  private:
   // The terms that were reached from one end, each with the hop from an earlier one.
   struct Reach {
-    struct Node {
+    struct Node {  // NOLINT(bugprone-exception-escape): moving Bindings does not throw
       Term term;
       std::size_t parent;
       Hop hop;

@@ -20,7 +20,7 @@ struct Reasons {
 };
 
 // Some steps, of which one at most is by a fact. If that has premises, they are still to be shown.
-struct Hop {
+struct Hop {  // NOLINT(bugprone-exception-escape): moving Bindings does not throw
   std::vector<Step> steps;
   const Warrant* warrant = nullptr;
   Bindings bindings;
