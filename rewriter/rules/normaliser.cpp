@@ -1,6 +1,7 @@
 #include "rewriter/rules/normaliser.hpp"
 
 #include <bit>
+#include <memory>
 
 #include "rewriter/base/limits.hpp"
 #include "rewriter/base/nesting.hpp"
@@ -13,6 +14,20 @@ using Terms = boost::container::small_vector<Term, 4>;
 // Working on a term this shallow again costs less than looking it up.
 constexpr std::uint32_t kShallow = 6;
 
+// Room for some terms, each of which is written before it is read. A few cost nothing to set up.
+class Scratch {
+ public:
+  explicit Scratch(std::size_t size) {
+    if (size > kFew) many_ = std::make_unique<Term[]>(size);
+  }
+  Term* data() { return many_ ? many_.get() : reinterpret_cast<Term*>(few_.data()); }
+
+ private:
+  static constexpr std::size_t kFew = 16;
+  alignas(Term) std::array<std::byte, kFew * sizeof(Term)> few_;
+  std::unique_ptr<Term[]> many_;
+};
+
 std::span<Term> span_of(Terms& terms) { return {terms.data(), terms.size()}; }
 
 Term with_operands(TermStore& store, Term term, std::span<const Term> operands) {
@@ -20,12 +35,6 @@ Term with_operands(TermStore& store, Term term, std::span<const Term> operands) 
 }
 
 bool is_constructor(Term term) { return term.is(Kind::Join) || term.is(Kind::Single); }
-
-// A short list of constants. It is normal, and quicker to see so than to remember.
-bool is_literal(Term term) {
-  if (term.is(Kind::Single)) return term[0].is(Kind::Constant);
-  return term.is(Kind::Join) && term.depth() <= kShallow && is_literal(term[0]) && is_literal(term[1]);
-}
 
 // A scalar operator is distributed only over a constructor that is already there.
 bool is_worth_splitting(Term pattern, std::span<const Term> operands) {
@@ -42,6 +51,7 @@ struct Normaliser::Candidate {
   const BuiltInRule& rule;
   std::optional<RuleCode> code;
   std::vector<Head*> heads;  // of the code's makes, each found when it is first needed
+  bool has_join = false;     // among the operands of its left side
 };
 
 // The rules for the terms with one head.
@@ -53,15 +63,18 @@ struct Normaliser::Head {
 // Moves the position of the steps down to an operand while it lives.
 class Normaliser::Within {
  public:
-  Within(Normaliser& normaliser, std::size_t index) : position_(normaliser.position_) {
-    position_.push_back(index);
+  Within(Normaliser& normaliser, std::size_t index)
+      : position_(normaliser.steps_ ? &normaliser.position_ : nullptr) {
+    if (position_) position_->push_back(index);
   }
   Within(const Within&) = delete;
   Within& operator=(const Within&) = delete;
-  ~Within() { position_.pop_back(); }
+  ~Within() {
+    if (position_) position_->pop_back();
+  }
 
  private:
-  Position& position_;
+  Position* position_;
 };
 
 Normaliser::Normaliser(RuleBook& book, Budget& budget, Extension extension)
@@ -108,6 +121,8 @@ Normaliser::Head& Normaliser::head_of(Term term) {
     const bool is_lifted = term.type().is_list() && rule.rule.left.type().is_scalar();
     Candidate candidate{rule, is_lifted ? std::nullopt : RuleCode::of(rule.rule)};
     candidate.heads.resize(candidate.code ? candidate.code->makes().size() : 0);
+    candidate.has_join =
+        std::ranges::any_of(rule.rule.left.operands(), [](Term part) { return part.is(Kind::Join); });
     if (rule.role == Role::Simplify) head->simplifying.push_back(candidate);
     if (rule.reason == Reason::Axiom) head->axioms.push_back(candidate);
   }
@@ -115,7 +130,7 @@ Normaliser::Head& Normaliser::head_of(Term term) {
 }
 
 Term Normaliser::normalise(Term term) {
-  if (term.operands().empty() || is_literal(term)) return term;
+  if (term.operands().empty() || term.is_literal()) return term;
   Term& known = normal_form(term);
   if (known && (!steps_ || known == term)) return known;
   const Nesting nesting(depth_, limits::kTermDepth, "rewriting");
@@ -129,18 +144,27 @@ Term Normaliser::normalise(Term term) {
                                       : reduce_once_for_all(head_of(term), term, span_of(operands));
 }
 
+// The normal form of a term that arithmetic applies to, or no term.
+Term Normaliser::calculate(Term term) {
+  const Term value = compute(store_, term);
+  if (!value) return {};
+  record(Reason::Arithmetic, "", term, value);
+  return normalise(value);
+}
+
 // The term itself is made only if no rule takes it apart at once.
-Term Normaliser::reduce(Head& head, Term like, Operands operands) {
+inline Term Normaliser::reduce(Head& head, Term like, Operands operands) {
   if (!like.is(Kind::Call) && !like.is(Kind::Inv)) {
-    const Term term = with_operands(store_, like, operands);
-    if (const Term value = compute(store_, term)) {
-      record(Reason::Arithmetic, "", term, value);
-      return normalise(value);
-    }
+    if (const Term value = calculate(with_operands(store_, like, operands))) return value;
   }
   for (Candidate& candidate : head.simplifying) {
     if (const Term result = fire(candidate, like, operands)) return result;
   }
+  return reduce_otherwise(head, like, operands);
+}
+
+// For a term that no rule matches as it stands.
+Term Normaliser::reduce_otherwise(Head& head, Term like, Operands operands) {
   if (extension_) {
     const Term term = with_operands(store_, like, operands);
     if (const std::vector<Step> steps = extension_(term); !steps.empty()) {
@@ -171,7 +195,7 @@ Term Normaliser::reduce_by_splitting(Head& head, Term like, Operands operands) {
   const std::size_t taken = steps_taken();
   for (Candidate& candidate : head.simplifying) {
     const Term pattern = candidate.rule.rule.left;
-    if (!is_worth_splitting(pattern, operands)) continue;
+    if (!candidate.has_join || !is_worth_splitting(pattern, operands)) continue;
     Terms fitted(operands.begin(), operands.end());
     if (fit(pattern, span_of(fitted)) && !std::ranges::equal(fitted, operands)) {
       if (const Term result = fire(candidate, like, span_of(fitted))) return result;
@@ -181,40 +205,51 @@ Term Normaliser::reduce_by_splitting(Head& head, Term like, Operands operands) {
   return {};
 }
 
-Term Normaliser::fire(Candidate& candidate, Term like, Operands operands) {
-  Term result;
-  if (!candidate.code) {
-    result = rewrite(store_, candidate.rule.rule, Direction::Forward, with_operands(store_, like, operands));
-  } else if (RuleCode::Slots slots; candidate.code->match(operands, slots)) {
-    result = make_right_side(candidate, slots);
-    if (!steps_) return result;
-  }
+inline Term Normaliser::fire(Candidate& candidate, Term like, Operands operands) {
+  if (candidate.code && !candidate.code->may_match(operands)) return {};
+  return candidate.code && !steps_ ? run_code(candidate, operands)
+                                   : fire_and_record(candidate, like, operands);
+}
+
+Term Normaliser::fire_and_record(Candidate& candidate, Term like, Operands operands) {
+  const Term result = candidate.code ? run_code(candidate, operands)
+                                     : rewrite(store_, candidate.rule.rule, Direction::Forward,
+                                               with_operands(store_, like, operands));
   if (!result) return {};
   if (steps_)
     record(candidate.rule.reason, candidate.rule.rule.name, with_operands(store_, like, operands), result);
   return normalise(result);
 }
 
-// A step shows the right side as it is written. With no steps to show, each part is reduced as it is made.
-Term Normaliser::make_right_side(Candidate& candidate, RuleCode::Slots& slots) {
+// The right side, or no term if the left does not match.
+Term Normaliser::run_code(Candidate& candidate, Operands operands) {
+  const RuleCode& code = *candidate.code;
+  Scratch scratch(code.size());
+  Term* const slots = scratch.data();
+  if (!code.match(operands, slots)) return {};
   const Nesting nesting(depth_, limits::kTermDepth, "rewriting");
   budget_.spend();
+  Term* next = slots + code.left_size();
   auto head = candidate.heads.begin();
-  for (const RuleCode::Make& make : candidate.code->makes()) {
-    Terms operands;
-    bool is_shallow = !extension_ && !make.like.type().is_scalar();
-    for (const std::uint32_t slot : make.operands)
-      is_shallow &= operands.emplace_back(slots[slot]).depth() <= kShallow;
-    Head*& rules = *head++;
-    if (steps_ || operands.empty() || is_constructor(make.like)) {
-      slots.push_back(store_.rebuild(make.like, span_of(operands)));
-      continue;
-    }
-    if (!rules) rules = &head_of(make.like);
-    slots.push_back(is_shallow ? reduce(*rules, make.like, span_of(operands))
-                               : reduce_once_for_all(*rules, make.like, span_of(operands)));
+  for (const RuleCode::Make& part : code.makes()) *next++ = make(part, *head++, slots);
+  return slots[code.result()];
+}
+
+// A step shows the right side as it is written. With no steps to show, each part is reduced as it is made.
+inline Term Normaliser::make(const RuleCode::Make& part, Head*& head, const Term* slots) {
+  const Term like = part.like;
+  if (like.is(Kind::Join))
+    return store_.join(like.constructor(), slots[part.operands[0]], slots[part.operands[1]]);
+  Scratch scratch(part.operands.size());
+  const std::span operands(scratch.data(), part.operands.size());
+  bool is_shallow = !extension_ && !like.type().is_scalar();
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    operands[i] = slots[part.operands[i]];
+    is_shallow &= operands[i].depth() <= kShallow;
   }
-  return slots[candidate.code->result()];
+  if (steps_ || operands.empty() || is_constructor(like)) return store_.rebuild(like, operands);
+  if (!head) head = &head_of(like);
+  return is_shallow ? reduce(*head, like, operands) : reduce_once_for_all(*head, like, operands);
 }
 
 // Splits the operands as those of `pattern` are.
@@ -235,12 +270,15 @@ Normaliser::Halves Normaliser::halves_of(Term list, Constructor constructor) {
   if (list.level().offset == 0) return {};
   const Nesting nesting(depth_, limits::kTermDepth, "rewriting");
   budget_.spend();
+  if (!list.is(Kind::Join)) return halves_by_axiom(list, constructor);
   const std::size_t taken = steps_taken();
-  if (list.is(Kind::Join)) {
-    const Halves halves = interchange(list);
-    if (!halves) forget_steps_after(taken);
-    return halves;
-  }
+  const Halves halves = interchange(list);
+  if (!halves) forget_steps_after(taken);
+  return halves;
+}
+
+Normaliser::Halves Normaliser::halves_by_axiom(Term list, Constructor constructor) {
+  const std::size_t taken = steps_taken();
   for (Candidate& candidate : head_of(list).axioms) {
     const Rule& rule = candidate.rule.rule;
     if (!rule.right.is(constructor)) continue;
@@ -261,13 +299,14 @@ Normaliser::Halves Normaliser::interchange(Term join) {
     if (steps_) record(Reason::Axiom, "L0", join, store_.join(wanted, join[0], join[1]));
     return {join[0], join[1]};
   }
-  std::array<Halves, 2> parts;
-  for (const std::size_t side : {0, 1}) {
+  const auto halves_at = [&](std::size_t side) {
     const Within within(*this, side);
-    parts[side] = halves_of(join[side], wanted);
-    if (!parts[side]) return {};
-  }
-  const auto [a, b] = parts;
+    return halves_of(join[side], wanted);
+  };
+  const Halves a = halves_at(0);
+  if (!a) return {};
+  const Halves b = halves_at(1);
+  if (!b) return {};
   const Halves halves{store_.join(given, a.left, b.left), store_.join(given, a.right, b.right)};
   if (steps_) {
     record(Reason::Axiom, "L3",

@@ -43,15 +43,20 @@ class Normaliser {
   Term& normal_form(Term term);
   Head& head_of(Term term);
   Term normalise(Term term);
+  Term calculate(Term term);
   // Each gives the normal form of `like` with other operands, which are normal.
   Term reduce(Head& head, Term like, Operands operands);
+  Term reduce_otherwise(Head& head, Term like, Operands operands);
   Term reduce_once_for_all(Head& head, Term like, Operands operands);
   // Likewise, but no term if the rules do not apply.
   Term reduce_by_splitting(Head& head, Term like, Operands operands);
   Term fire(Candidate& candidate, Term like, Operands operands);
-  Term make_right_side(Candidate& candidate, RuleCode::Slots& slots);
+  Term fire_and_record(Candidate& candidate, Term like, Operands operands);
+  Term run_code(Candidate& candidate, Operands operands);
+  Term make(const RuleCode::Make& part, Head*& head, const Term* slots);
   bool fit(Term pattern, std::span<Term> operands);
   Halves halves_of(Term list, Constructor constructor);
+  Halves halves_by_axiom(Term list, Constructor constructor);
   Halves interchange(Term join);
   Term tie_up(Term term);
   void record(Reason reason, const std::string& rule, Term from, Term to);

@@ -15,6 +15,9 @@ std::optional<RuleCode> RuleCode::of(const Rule& rule) {
     }
   };
   add_operands(rule.left, kHead);
+  for (const Test& test : code.tests_) {
+    if (code.first_.kind == Kind::Variable) code.first_ = test;
+  }
   for (std::uint32_t slot = 0; slot < patterns.size(); ++slot) {
     const Term pattern = patterns[slot];
     const bool is_plain = pattern.is(Kind::Join) || pattern.is(Kind::Single) || rule.binds(pattern);
@@ -28,6 +31,7 @@ std::optional<RuleCode> RuleCode::of(const Rule& rule) {
     Make& make = code.makes_.emplace_back(Make{term});
     for (const Term operand : term.operands()) make.operands.push_back(slots.at(operand));
   }
+  code.size_ = code.tests_.size() + code.makes_.size();
   code.result_ = slots.at(rule.right);
   return code;
 }

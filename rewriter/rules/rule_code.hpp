@@ -9,8 +9,6 @@ namespace tiezip {
 // side's.
 class RuleCode {
  public:
-  using Slots = boost::container::small_vector<Term, 16>;
-
   // A subterm of the right side: `like`, with the terms in these slots as its operands.
   struct Make {
     Term like;
@@ -20,18 +18,25 @@ class RuleCode {
   // Nothing for a rule that needs general matching.
   static std::optional<RuleCode> of(const Rule& rule);
 
+  // A quick test that most terms that do not match fail.
+  bool may_match(std::span<const Term> operands) const {
+    return first_.kind == Kind::Variable || has_shape(first_, operands[first_.index]);
+  }
+
   // Fills the slots of the left side, if it matches a well-typed term with its head and these operands.
-  bool match(std::span<const Term> operands, Slots& slots) const {
-    slots.clear();
+  bool match(std::span<const Term> operands, Term* slots) const {
+    Term* next = slots;
     for (const Test& test : tests_) {
       const Term term = test.parent == kHead ? operands[test.index] : slots[test.parent][test.index];
       if (test.kind == Kind::Variable ? !fits(test.level, term.level()) : !has_shape(test, term))
         return false;
-      slots.push_back(term);
+      *next++ = term;
     }
     return true;
   }
 
+  std::size_t left_size() const { return tests_.size(); }
+  std::size_t size() const { return size_; }
   // Operands first. Each takes the next slot.
   std::span<const Make> makes() const { return makes_; }
   std::size_t result() const { return result_; }
@@ -54,8 +59,10 @@ class RuleCode {
     return term.is(test.kind) && term.constructor() == test.constructor;
   }
 
+  Test first_{.kind = Kind::Variable};  // the first test of an operand's shape, if there is one
   std::vector<Test> tests_;
   std::vector<Make> makes_;
+  std::size_t size_ = 0;
   std::size_t result_ = 0;
 };
 

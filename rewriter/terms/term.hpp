@@ -46,7 +46,7 @@ struct TermNode {
   std::uint32_t id;
   std::uint32_t depth;
   std::uint32_t arity;
-  std::uint32_t hash;
+  bool is_literal;
   Type type;
   const void* payload;  // a name, a Value or a Function
 };
@@ -82,6 +82,8 @@ class Term {
   std::uint32_t id() const { return node_->id; }
   std::uint32_t depth() const { return node_->depth; }
   bool has_variables() const { return node_->has_variables; }
+  // A constant, or a list of constants that is written out in full.
+  bool is_literal() const { return node_->is_literal; }
   const TermNode* node() const { return node_; }
 
   friend bool operator==(Term, Term) = default;

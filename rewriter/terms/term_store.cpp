@@ -163,9 +163,9 @@ Term TermStore::single(Term scalar) {
 }
 
 Term TermStore::join(Constructor constructor, Term left, Term right) {
-  const Type halves = common_type(list_type(left), right.type());
-  return make(Kind::Join, Type::list(halves.element(), halves.level().plus(1)), std::array{left, right},
-              static_cast<std::uint8_t>(constructor));
+  const Type type = list_type(left);
+  const Level level = type == right.type() ? type.level() : common_type(type, right.type()).level();
+  return table_.intern_join(constructor, left, right, level.plus(1));
 }
 
 Term TermStore::half(Constructor constructor, std::size_t side, Term list) {

@@ -1,9 +1,12 @@
 #include "rewriter/terms/term_table.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <memory>
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/limits.hpp"
@@ -11,68 +14,141 @@
 namespace tiezip {
 namespace {
 
-std::uint32_t hash_of(const TermNode& head, std::span<const Term> operands) {
+// Large blocks come in huge pages, as faults on small ones cost more than making the terms in them.
+class HugePages : public std::pmr::memory_resource {
+  static constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+  static std::align_val_t aligned(std::size_t bytes, std::size_t alignment) {
+    return std::align_val_t{bytes < kHugePage ? alignment : kHugePage};
+  }
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    void* memory = ::operator new(bytes, aligned(bytes, alignment));
+    if (bytes >= kHugePage) ::madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+  }
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+    ::operator delete(memory, aligned(bytes, alignment));
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+std::pmr::memory_resource* huge_pages() {
+  static HugePages pages;
+  return &pages;
+}
+
+// What stands in front of each node. The terms that have the same newest operand form a search tree, which
+// hangs from that operand and branches on the bits of their hashes. Most such trees are tiny, so most terms
+// are found, or known to be new, in memory that was just touched.
+struct Links {
+  const TermNode* parents = nullptr;
+  std::array<const TermNode*, 2> siblings{};
+};
+
+Links& links_of(const TermNode* node) { return reinterpret_cast<Links*>(const_cast<TermNode*>(node))[-1]; }
+
+constexpr std::size_t kLongestProbe = 24;
+
+std::uint32_t mix(std::uint64_t hash, std::span<const Term> operands) {
   constexpr std::uint64_t kMultiplier = 0x9E3779B97F4A7C15;
-  std::uint64_t hash = reinterpret_cast<std::uint64_t>(head.payload) * 31 + head.type.hash();
-  hash += (std::uint64_t{head.index} << 16) + (static_cast<unsigned>(head.kind) << 8) + head.detail;
   for (const Term operand : operands) hash = (hash ^ hash >> 32) * kMultiplier + operand.id();
   return (hash ^ hash >> 32) * kMultiplier >> 32;
 }
 
-// The first terms to have a node as their newest operand are listed in front of it, and not in the table.
-// Most nodes have no more parents than that, so most terms are found, or known to be new, in memory that was
-// just touched.
-using Parents = std::array<const TermNode*, 2>;
-constexpr std::size_t kLongestProbe = 24;
+std::uint64_t hash_of(const TermNode& head) {
+  return reinterpret_cast<std::uint64_t>(head.payload) * 31 + head.type.hash() +
+         (std::uint64_t{head.index} << 16) + (static_cast<unsigned>(head.kind) << 8) + head.detail;
+}
 
-Parents& parents_of(Term term) { return reinterpret_cast<Parents*>(const_cast<TermNode*>(term.node()))[-1]; }
+bool equal_heads(const TermNode& a, const TermNode& b) {
+  return a.kind == b.kind && a.detail == b.detail && a.index == b.index && a.payload == b.payload &&
+         a.type == b.type;
+}
 
-bool equal(const TermNode& node, const TermNode& head, std::span<const Term> operands) {
-  return node.hash == head.hash && node.kind == head.kind && node.detail == head.detail &&
-         node.index == head.index && node.payload == head.payload && node.type == head.type &&
-         std::ranges::equal(Term(&node).operands(), operands);
+// Where the term that `is_wanted` accepts is, or belongs, among the parents of `newest`.
+template <class Test>
+const TermNode** place_among_parents(Term newest, std::uint32_t hash, Test is_wanted) {
+  const TermNode** place = &links_of(newest.node()).parents;
+  for (; *place && !is_wanted(Term(*place)); hash = std::rotl(hash, 1))
+    place = &links_of(*place).siblings[hash >> 31];
+  return place;
+}
+
+[[noreturn]] void refuse_depth() {
+  throw Error(fmt::format("a term nests deeper than the limit of {}", limits::kTermDepth));
+}
+
+// Fills in what follows from a new node's operands, and puts them behind it.
+template <std::size_t kArity>
+void complete(TermNode& node, std::span<const Term, kArity> operands) {
+  std::uint32_t depth = 0;
+  bool has_variables = node.kind == Kind::Variable;
+  bool is_literal = node.kind == Kind::Constant || node.kind == Kind::Single || node.kind == Kind::Join;
+  auto* copy = reinterpret_cast<Term*>(&node + 1);
+  for (const Term operand : operands) {
+    depth = std::max(depth, operand.depth());
+    has_variables |= operand.has_variables();
+    is_literal &= operand.is_literal();
+    std::construct_at(copy++, operand);
+  }
+  if (depth >= limits::kTermDepth) refuse_depth();
+  node.arity = operands.size();
+  node.depth = depth + 1;
+  node.has_variables = has_variables;
+  node.is_literal = is_literal;
 }
 
 }  // namespace
 
-Term TermTable::intern(TermNode head, std::span<const Term> operands) {
-  head.hash = hash_of(head, operands);
-  const TermNode** place = nullptr;
-  if (!operands.empty()) {
-    for (const TermNode*& parent : parents_of(std::ranges::max(operands))) {
-      if (parent && equal(*parent, head, operands)) return Term(parent);
-      if (!parent && !place) place = &parent;
-    }
-  }
-  for (std::size_t probes = 0; !place; ++probes) {
+TermTable::TermTable() : arena_(huge_pages()) {}
+
+Term TermTable::intern(const TermNode& head, std::span<const Term> operands) {
+  const auto is_wanted = [&](Term term) {
+    return equal_heads(*term.node(), head) && std::ranges::equal(term.operands(), operands);
+  };
+  const TermNode** place = operands.empty() ? place_of_leaf(head)
+                                            : place_among_parents(std::ranges::max(operands),
+                                                                  mix(hash_of(head), operands), is_wanted);
+  if (*place) return Term(*place);
+  auto* node = new (allocate(operands.size())) TermNode(head);
+  complete(*node, operands);
+  return add(*node, place);
+}
+
+Term TermTable::intern_join(Constructor constructor, Term left, Term right, Level level) {
+  const std::array operands{left, right};
+  const auto detail = static_cast<std::uint8_t>(constructor);
+  const TermNode** place = place_among_parents(std::max(left, right), mix(detail, operands), [&](Term term) {
+    return term.is(constructor) && term[0] == left && term[1] == right;
+  });
+  if (*place) return Term(*place);
+  auto* node = new (allocate(operands.size()))
+      TermNode{.kind = Kind::Join, .detail = detail, .type = Type::list(left.type().element(), level)};
+  complete(*node, std::span(operands));
+  return add(*node, place);
+}
+
+inline void* TermTable::allocate(std::size_t arity) {
+  const std::size_t bytes = sizeof(Links) + sizeof(TermNode) + arity * sizeof(Term);
+  return new (arena_.allocate(bytes, alignof(TermNode))) Links + 1;
+}
+
+inline Term TermTable::add(TermNode& node, const TermNode** place) {
+  node.id = size_++;
+  *place = &node;
+  return Term(&node);
+}
+
+const TermNode** TermTable::place_of_leaf(const TermNode& head) {
+  const std::uint32_t hash = mix(hash_of(head), {});
+  for (std::size_t probes = 0;; ++probes) {
     if (probes > kLongestProbe && size_ * 4 > slots_.size()) {
       grow();
       probes = 0;
     }
-    const TermNode*& slot = slots_[(head.hash + probes) & (slots_.size() - 1)];
-    if (slot && equal(*slot, head, operands)) return Term(slot);
-    if (!slot) place = &slot;
+    const TermNode*& slot = slots_[(hash + probes) & (slots_.size() - 1)];
+    if (!slot || equal_heads(*slot, head)) return &slot;
   }
-
-  head.id = size_;
-  head.arity = operands.size();
-  head.depth = 1;
-  head.has_variables = head.kind == Kind::Variable;
-  for (const Term operand : operands) {
-    head.depth = std::max(head.depth, operand.depth() + 1);
-    head.has_variables = head.has_variables || operand.has_variables();
-  }
-  if (head.depth > limits::kTermDepth) {
-    throw Error(fmt::format("a term nests deeper than the limit of {}", limits::kTermDepth));
-  }
-  auto* parents =
-      new (arena_.allocate(sizeof(Parents) + sizeof(TermNode) + operands.size_bytes(), alignof(TermNode)))
-          Parents{};
-  auto* node = new (parents + 1) TermNode(head);
-  std::uninitialized_copy(operands.begin(), operands.end(), reinterpret_cast<Term*>(node + 1));
-  *place = node;
-  ++size_;
-  return Term(node);
 }
 
 void TermTable::grow() {
@@ -80,7 +156,7 @@ void TermTable::grow() {
   const std::size_t mask = wider.size() - 1;
   for (const TermNode* node : slots_) {
     if (!node) continue;
-    std::size_t slot = node->hash & mask;
+    std::size_t slot = mix(hash_of(*node), {}) & mask;
     while (wider[slot]) slot = (slot + 1) & mask;
     wider[slot] = node;
   }
