@@ -130,7 +130,8 @@ Term TermTable::intern_join(Constructor constructor, Term left, Term right, Leve
 
 inline void* TermTable::allocate(std::size_t arity) {
   const std::size_t bytes = sizeof(Links) + sizeof(TermNode) + arity * sizeof(Term);
-  return new (arena_.allocate(bytes, alignof(TermNode))) Links + 1;
+  auto* links = new (arena_.allocate(bytes, alignof(TermNode))) Links;
+  return links + 1;
 }
 
 inline Term TermTable::add(TermNode& node, const TermNode** place) {
