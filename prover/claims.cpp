@@ -4,6 +4,7 @@
 #include "prover/generated_claims.hpp"
 #include "prover/levels/hypotheses.hpp"
 #include "prover/levels/level_check.hpp"
+#include "rewriter/base/error.hpp"
 #include "rewriter/terms/print.hpp"
 
 namespace tiezip {

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -36,7 +38,10 @@ class Writer {
       functions_[i]["clauses"] = std::move(clauses);
     }
     std::string text = fmt::format("{{\"format\": \"{}\", \"version\": {},\n", kFormat, kVersion);
-    for (const auto& [name, table] : {std::pair("types", &types_), {"functions", &functions_}, {"terms", &terms_}, {"theorems", &theorems_}}) {
+    for (const auto& [name, table] : {std::pair("types", &types_),
+                                      {"functions", &functions_},
+                                      {"terms", &terms_},
+                                      {"theorems", &theorems_}}) {
       text += fmt::format("\"{}\": [", name);
       for (const Json& entry : *table) text += (&entry == table->data() ? "\n  " : ",\n  ") + entry.dump();
       text += "\n],\n";
@@ -84,13 +89,15 @@ class Writer {
       if (!term.operands().empty()) json["operands"] = encode(term.operands());
       if (term.is(Kind::Variable)) json["name"] = term.name();
       if (term.is(Kind::Variable) || term.is(Kind::Constant)) json["type"] = encode(term.type());
-      if (term.is(Op::Convert) || term.is(Kind::Len) || term.is(Kind::Iota)) json["type"] = encode(term.type().element());
+      if (term.is(Op::Convert) || term.is(Kind::Len) || term.is(Kind::Iota))
+        json["type"] = encode(term.type().element());
       if (term.is(Kind::Constant)) json["value"] = encode_atom(term.value(), term.type());
       if (term.is(Kind::Apply)) json["operator"] = name_of(term.op());
       if (term.is(Kind::Call)) json["function"] = encode(&term.function());
       if (term.is(Kind::Tuple)) json["lifted"] = term.is_lifted();
       if (term.is(Kind::Field) || term.is(Kind::Half)) json["index"] = term.index();
-      if (term.is(Kind::Join) || term.is(Kind::Half)) json["constructor"] = word(kConstructors, term.constructor());
+      if (term.is(Kind::Join) || term.is(Kind::Half))
+        json["constructor"] = word(kConstructors, term.constructor());
       return json;
     });
   }
@@ -112,7 +119,9 @@ class Writer {
 
   std::size_t encode(const Theorem& theorem) {
     return enter(theorem_places_, &theorem.claims(), theorems_, [&]() -> Json {
-      return {{"name", theorem.name()}, {"claims", encode(theorem.claims())}, {"proofs", encode(theorem.proofs())}};
+      return {{"name", theorem.name()},
+              {"claims", encode(theorem.claims())},
+              {"proofs", encode(theorem.proofs())}};
     });
   }
 
@@ -126,7 +135,7 @@ class Writer {
       json["by"] = kInferences[proof.inference.index()];
       json["subproofs"] = proof.subproofs.size();
       inferences.push_back(std::move(json));
-      for (auto next = proof.subproofs.rbegin(); next != proof.subproofs.rend(); ++next) pending.push_back(&*next);
+      for (const Proof& next : std::views::reverse(proof.subproofs)) pending.push_back(&next);
     }
     return inferences;
   }
@@ -135,17 +144,22 @@ class Writer {
   static Json details(const Congruence& /*rule*/) { return Json::object(); }
   static Json details(const Solver& rule) { return {{"facts", rule.facts}}; }
   Json details(const Induction& rule) {
-    return {{"level", rule.level}, {"generalised", encode(rule.generalised)}, {"hypothesis", rule.hypothesis}};
+    return {
+        {"level", rule.level}, {"generalised", encode(rule.generalised)}, {"hypothesis", rule.hypothesis}};
   }
   Json details(const Split& rule) {
-    return {{"variable", encode(rule.variable)}, {"constructor", word(kConstructors, rule.constructor)}, {"names", rule.names}};
+    return {{"variable", encode(rule.variable)},
+            {"constructor", word(kConstructors, rule.constructor)},
+            {"names", rule.names}};
   }
   Json details(const Cases& rule) { return {{"condition", encode(rule.condition)}, {"name", rule.name}}; }
   Json details(const Have& rule) { return {{"lemma", encode(rule.lemma)}}; }
   Json details(const Use& rule) {
     Json json{{"fact", rule.fact}, {"name", rule.name}, {"terms", Json::array()}, {"levels", Json::array()}};
-    for (const auto& [variable, value] : rule.bindings.terms) json["terms"].push_back(encode(std::array{variable, value}));
-    for (const auto& [variable, value] : rule.bindings.levels) json["levels"].push_back(Json::array({variable, encode_level(value)}));
+    for (const auto& [variable, value] : rule.bindings.terms)
+      json["terms"].push_back(encode(std::array{variable, value}));
+    for (const auto& [variable, value] : rule.bindings.levels)
+      json["levels"].push_back(Json::array({variable, encode_level(value)}));
     return json;
   }
   Json details(const Cite& rule) { return {{"theorem", encode(rule.theorem)}}; }

@@ -44,7 +44,7 @@ constexpr std::array kRows{
     Row{Op::Convert, "to", {"int_to_bool"}, {"Z.b2z"}},
 };
 
-bool is_native(Term term) { return term.type().element().is_in({Base::Bool, Base::Int}); }
+bool has_native_elements(Term term) { return term.type().element().is_in({Base::Bool, Base::Int}); }
 
 }  // namespace
 
@@ -52,7 +52,9 @@ NativeOperator native_operator(Term apply) {
   if (apply.is(Op::If)) return {"cond"};
   if (apply.is(Op::Convert) && apply.type().element() == apply[0].type().element()) return {"itself"};
   const auto* row = std::ranges::find(kRows, apply.op(), &Row::op);
-  if (row == kRows.end() || !is_native(apply) || !std::ranges::all_of(apply.operands(), is_native)) return {};
+  if (row == kRows.end() || !has_native_elements(apply) ||
+      !std::ranges::all_of(apply.operands(), has_native_elements))
+    return {};
   return apply[0].type().base() == Base::Int ? row->on_int : row->on_bool;
 }
 

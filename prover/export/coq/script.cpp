@@ -1,5 +1,6 @@
 #include "prover/export/coq/script.hpp"
 
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -201,7 +202,7 @@ void Script::write(State state, const Split& split, const Proof& proof, std::spa
   std::string pattern = printer_.variable(split.names[0]);
   const bool is_list = split.variable.type().is_list();
   for (const std::string& name : std::span(split.names).subspan(1))
-    pattern = is_list ? pattern + " & " + printer_.variable(name)
+    pattern = is_list ? fmt::format("{} & {}", pattern, printer_.variable(name))
                       : fmt::format("[{} {}]", pattern, printer_.variable(name));
   const char* form = split.names.size() == 1 ? "sing" : split.constructor == Constructor::Tie ? "tie" : "zip";
   line(fmt::format(
@@ -257,8 +258,8 @@ void Script::write(State state, const Use& use, const Proof& proof, std::span<co
   }
   line(fmt::format("assert ({} : {}).", add_fact(state, instance), printer_.rule(instance)));
   in_braces([&] {
-    for (auto premise = discharged.rbegin(); premise != discharged.rend(); ++premise)
-      line(fmt::format("cut ({}).", printer_.rule(*premise)));
+    for (const Rule& premise : std::views::reverse(discharged))
+      line(fmt::format("cut ({}).", printer_.rule(premise)));
     line(
         fmt::format("exact ({}{}).", count == 0 ? "" : "fun" + discharged_names + parameters + " => ", call));
     for (std::size_t i = 0; i < discharged.size(); ++i)

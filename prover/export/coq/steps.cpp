@@ -1,5 +1,7 @@
 #include "prover/export/coq/steps.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "prover/export/coq/definitions.hpp"
@@ -18,7 +20,8 @@ Position below(Position position, std::size_t operand) {
 bool is_zip(Term term) { return term.is(Constructor::Zip); }
 
 bool has_any(const Laws& laws) {
-  return laws.is_associative || laws.is_commutative || laws.is_idempotent || laws.left_identity || laws.right_identity;
+  return laws.is_associative || laws.is_commutative || laws.is_idempotent || laws.left_identity ||
+         laws.right_identity;
 }
 
 }  // namespace
@@ -43,11 +46,15 @@ std::vector<Rewrite> StepProver::prove(const Step& step) {
 std::string StepProver::by_axiom(const std::string& name, Term left, Term right) {
   const Type element = left.type().element();
   const auto prefix = [&] { return element == Base::Int ? "" : printer_.type(element) + "_"; };
-  if (name == "scalars" && !left.is_lifted()) return fmt::format("case ({}); reflexivity", printer_.term(left[0]));
-  if (name == "scalars" && is_zip(right)) return fmt::format("apply map{}_zip", std::ranges::count_if(left.operands(), &Type::is_list, &Term::type));
+  if (name == "scalars" && !left.is_lifted())
+    return fmt::format("case ({}); reflexivity", printer_.term(left[0]));
+  if (name == "scalars" && is_zip(right))
+    return fmt::format("apply map{}_zip",
+                       std::ranges::count_if(left.operands(), &Type::is_list, &Term::type));
   if (name == "L1" && left.is(Kind::Join)) return is_zip(left) ? "apply zip_halves" : "apply tie_halves";
   if (name == "half" && is_zip(left[0])) return left.index() == 0 ? "apply even_zip" : "apply odd_zip";
-  if ((name == "inv" || name == "first" || name == "last") && is_zip(left[0])) return "apply " + name + "_of_zip";
+  if ((name == "inv" || name == "first" || name == "last") && is_zip(left[0]))
+    return "apply " + name + "_of_zip";
   if (name == "fill" && is_zip(right)) return "apply fill_as_zip";
   if (name == "iota" && is_zip(right)) return "apply " + prefix() + "iota_as_zip";
   if (name == "iota" && element != Base::Int) return "apply " + prefix() + "iota_as_tie";
@@ -62,25 +69,29 @@ std::string StepProver::by_definition(Term left, Term right) {
   for (std::size_t i = 0; i < function.clauses.size(); ++i) {
     const Rule rule = clause_rule(store_, function, function.clauses[i]);
     if (is_instance(rule, left, right))
-      return fmt::format("exact ({}{})", clause_name(printer_, function, i), arguments_for(printer_, rule, left, right));
+      return fmt::format("exact ({}{})", clause_name(printer_, function, i),
+                         arguments_for(printer_, rule, left, right));
   }
   throw std::logic_error("a checked step fits no clause of " + function.name);
 }
 
 std::string StepProver::by_fact(const std::string& name, Term left, Term right) {
-  const auto fact = std::find_if(facts_.rbegin(), facts_.rend(), [&](const Rule& rule) { return rule.name == name; });
+  const auto fact =
+      std::find_if(facts_.rbegin(), facts_.rend(), [&](const Rule& rule) { return rule.name == name; });
   const std::string& proof = proofs_[facts_.rend() - fact - 1];
   if (fact->left.type().is_list() == left.type().is_list())
     return fmt::format("exact ({}{})", proof, arguments_for(printer_, *fact, left, right));
   const std::vector<Term> mentioned = subterms(std::array{fact->left, fact->right});
   std::string arguments;
   for (const Term variable : fact->variables)
-    arguments += std::ranges::count(mentioned, variable) > 0 ? " _" : " " + printer_.some_value(variable.type());
+    arguments +=
+        std::ranges::count(mentioned, variable) > 0 ? " _" : " " + printer_.some_value(variable.type());
   return fmt::format("{}; exact ({}{})", pointwise(printer_), proof, arguments);
 }
 
 std::string StepProver::by_arithmetic(Term left, Term right) {
-  if (left.is(Op::If) || left.is(Kind::Field)) return left.is_lifted() ? pointwise(printer_) + "; reflexivity" : "reflexivity";
+  if (left.is(Op::If) || left.is(Kind::Field))
+    return left.is_lifted() ? pointwise(printer_) + "; reflexivity" : "reflexivity";
   if (left.is(Kind::Roots) && left.level().offset < 2 && left.type().element().is_in(kRings))
     return fmt::format("exact {}_roots_{}", printer_.type(left.type().element()), left.level().offset);
   return left.is(Kind::Apply) && left[0].type() != Base::Int && left[0].type() != Base::Bool
@@ -100,18 +111,23 @@ std::string StepProver::by_evaluation(Term left, Term right) {
   const bool computes = std::ranges::none_of(subterms(terms), [&](Term term) {
     if (is_open && (term.is(Op::If) || term.type().element().is_tuple())) return true;
     const auto is_foreign = [](Term part) { return !part.type().element().is_in({Base::Bool, Base::Int}); };
-    if (term.is(Kind::Apply) && !term.is(Op::If)) return is_foreign(term) || is_foreign(term[0]) || is_foreign(term.operands().back());
+    if (term.is(Kind::Apply) && !term.is(Op::If))
+      return is_foreign(term) || is_foreign(term[0]) || is_foreign(term.operands().back());
     return is_length_operand(term, 0) && is_foreign(term);
   });
   if (computes) return "reflexivity";
   // Numbers in a ring are the images of ints, which is exact until they wrap.
   const Type element = left.type().element();
-  const bool is_count = (left.is(Kind::Len) || left.is(Kind::Iota) || left.is(Op::Convert)) && left[0].type() != Base::Bool;
+  const bool is_count =
+      (left.is(Kind::Len) || left.is(Kind::Iota) || left.is(Op::Convert)) && left[0].type() != Base::Bool;
   const bool is_one = left.is(Kind::Twiddles) && left.level().offset == 0;
-  if (element.is_in(kRings) && (is_count || is_one) && (left.operands()[0].is(Kind::Constant) || !left.is(Op::Convert))) {
-    const Integer largest = left.is(Op::Convert) ? abs(left[0].value().as<Integer>()) : shift_left(Integer(1), left[0].level().offset);
+  if (element.is_in(kRings) && (is_count || is_one) &&
+      (left.operands()[0].is(Kind::Constant) || !left.is(Op::Convert))) {
+    const Integer largest = left.is(Op::Convert) ? abs(left[0].value().as<Integer>())
+                                                 : shift_left(Integer(1), left[0].level().offset);
     const bool is_exact = element.is_in({Base::Rat, Base::Complex}) ||
-                          (!left.is(Op::Convert) && convert(number(element, largest), element, Base::Int).as<Integer>() == largest);
+                          (!left.is(Op::Convert) &&
+                           convert(number(element, largest), element, Base::Int).as<Integer>() == largest);
     if (is_exact || is_one) return "reflexivity";
   }
   return identities_.by_premise(left, right);
@@ -122,29 +138,35 @@ std::string StepProver::by_rearranging(Term left, Term right) {
   if (printer_.term(left) == printer_.term(right)) return "reflexivity";
   if (!left.is_lifted()) {
     if (left.is(Kind::Tuple)) return "tuples; reflexivity";
-    if (left.is(Op::If)) return left[0].is(Kind::Constant) ? "reflexivity" : fmt::format("case ({}); reflexivity", printer_.term(left[0]));
+    if (left.is(Op::If))
+      return left[0].is(Kind::Constant) ? "reflexivity"
+                                        : fmt::format("case ({}); reflexivity", printer_.term(left[0]));
     if (left.is(Kind::Field)) return "reflexivity";
     if (const Term value = compute(store_, left); value == right) return by_arithmetic(left, right);
   }
   std::vector<KnownFact> laws;
   for (std::size_t i = 0; left.is(Kind::Call) && i < facts_.size(); ++i) {
-    if (has_any(Algebra(store_, facts_.subspan(i, 1), budget_).laws_of(left))) laws.push_back({facts_[i], proofs_[i]});
+    if (has_any(Algebra(store_, facts_.subspan(i, 1), budget_).laws_of(left)))
+      laws.push_back({facts_[i], proofs_[i]});
   }
   return identities_.by_algebra(left, right, laws);
 }
 
 void StepProver::equate(Term left, Term right, const Position& position, std::vector<Rewrite>& rewrites) {
   if (left == right) return;
-  const auto is_alike = [&](Term a, Term b) { return a.type() == b.type() && algebra_.normal(a) == algebra_.normal(b); };
+  const auto is_alike = [&](Term a, Term b) {
+    return a.type() == b.type() && algebra_.normal(a) == algebra_.normal(b);
+  };
   if (same_head(left, right) && std::ranges::equal(left.operands(), right.operands(), is_alike)) {
-    for (std::size_t i = 0; i < left.operands().size(); ++i) equate(left[i], right[i], below(position, i), rewrites);
+    for (std::size_t i = 0; i < left.operands().size(); ++i)
+      equate(left[i], right[i], below(position, i), rewrites);
     return;
   }
   normalise(left, position, rewrites);
   std::vector<Rewrite> back;
   normalise(right, position, back);
-  for (auto rewrite = back.rbegin(); rewrite != back.rend(); ++rewrite)
-    rewrites.push_back({rewrite->position, rewrite->to, rewrite->from, "symmetry; " + rewrite->tactic});
+  for (const Rewrite& rewrite : std::views::reverse(back))
+    rewrites.push_back({rewrite.position, rewrite.to, rewrite.from, "symmetry; " + rewrite.tactic});
 }
 
 Term StepProver::normalise(Term term, const Position& position, std::vector<Rewrite>& rewrites) {
@@ -158,10 +180,12 @@ Term StepProver::normalise(Term term, const Position& position, std::vector<Rewr
   };
   if ((term.is(Kind::First) || term.is(Kind::Last)) && (term[0].is(Kind::Fill) || is_pointwise(term[0]))) {
     go_on(end_of(term.kind(), term[0]),
-          fmt::format("at_end ({}) ({})", term.is(Kind::First) ? "leftmost" : "rightmost", printer_.term(term[0])));
+          fmt::format("at_end ({}) ({})", term.is(Kind::First) ? "leftmost" : "rightmost",
+                      printer_.term(term[0])));
   } else if (term.is(Kind::Field) && term[0].is(Op::If)) {
     const Term choice = term[0];
-    const Term next = store_.apply(Op::If, {choice[0], store_.field(choice[1], term.index()), store_.field(choice[2], term.index())});
+    const Term next = store_.apply(
+        Op::If, {choice[0], store_.field(choice[1], term.index()), store_.field(choice[2], term.index())});
     go_on(next, choice.is_lifted() ? identities_.by_solver(term, next, {})
                                    : fmt::format("case ({}); reflexivity", printer_.term(choice[0])));
   }

@@ -112,7 +112,8 @@ class Planner {
   }
 
   // The goal comes first among `equations`. `known` has the conditions so far, which Coq leaves as they were.
-  std::optional<std::string> by_cases(const std::vector<Equation>& equations, std::vector<Equation> known) {
+  std::optional<std::string> by_cases(const std::vector<Equation>& equations,
+                                      const std::vector<Equation>& known) {
     if (++cases_ > kMostCases) return std::nullopt;
     if (auto tactic = at_once(equations, known)) return tactic;
     const std::vector<Term> terms =
@@ -125,7 +126,7 @@ class Planner {
     for (const bool value : {true, false}) {
       std::vector<Equation> facts = known;
       facts.push_back({condition, store_.boolean(value)});
-      const auto rest = by_cases(changed(equations, {{condition, store_.boolean(value)}}), std::move(facts));
+      const auto rest = by_cases(changed(equations, {{condition, store_.boolean(value)}}), facts);
       if (!rest) return std::nullopt;
       tactics.push_back(*rest);
     }

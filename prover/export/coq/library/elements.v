@@ -71,8 +71,15 @@ Proof.
   { rewrite IHn, map1_zip. subst u. cbn [len]. apply (f_equal2 zip); by_elements; ring. }
   exact (f_equal2 tie IHn E).
 Qed.
+Lemma first_of_iota n : first (iota n) = 0. Proof. induction n; [reflexivity | exact IHn]. Qed.
+Lemma last_of_iota n : last (iota n) = len n - 1.
+Proof.
+  unfold last. induction n; [reflexivity|]. cbn [iota len]. rewrite at_tie, get_map1, IHn. unfold rightmost. lia.
+Qed.
 Ltac bounds :=
   lazymatch goal with
   | |- context [get ?i (iota ?n)] => generalize (iota_range i n)
+  | |- context [first (iota ?n)] => generalize (first_of_iota n)
+  | |- context [last (iota ?n)] => generalize (last_of_iota n)
   | |- context [len ?n] => generalize (len_positive n)
   end; lia.
