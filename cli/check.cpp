@@ -15,7 +15,8 @@ struct Options {
 };
 
 Exit check(const Options& options) {
-  if (!(options.timeout > 0)) throw Error("--timeout must be above 0", "give the seconds that the check may take");
+  if (!(options.timeout > 0))
+    throw Error("--timeout must be above 0", "give the seconds that the check may take");
   Budget unlimited;
   print(watched(options.timeout, [&] { return check_certificate_file(options.file, unlimited); }));
   return Exit::Done;

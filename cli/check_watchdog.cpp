@@ -1,11 +1,10 @@
 #include "cli/check_watchdog.hpp"
 
-#include <sys/resource.h>
-
 #include <cstdlib>
 #include <future>
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
@@ -36,7 +35,8 @@ std::string watched(double seconds, const std::function<std::string()>& work) {
   std::string result;
   std::future<void> done = std::async(std::launch::async, [&] { on_deep_stack([&] { result = work(); }); });
   while (done.wait_for(kInterval) == std::future_status::timeout) {
-    if (peak_kibibytes() - before > kMostKibibytes) give_up(Error("the check needs more than the limit of 1 GiB of memory"));
+    if (peak_kibibytes() - before > kMostKibibytes)
+      give_up(Error("the check needs more than the limit of 1 GiB of memory"));
     if (std::chrono::steady_clock::now() - start > std::chrono::duration<double>(seconds))
       give_up(Error(fmt::format("the check takes more than {} s", seconds), "raise --timeout"));
   }

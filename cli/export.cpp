@@ -10,8 +10,11 @@ namespace tiezip::cli {
 namespace {
 
 const std::map<std::string, ProofFormat>& formats() {
-  static const std::map<std::string, ProofFormat> all{{"json", ProofFormat::Json}, {"smt2", ProofFormat::Smt2}, {"coq", ProofFormat::Coq},
-                                                      {"latex", ProofFormat::Latex}, {"markdown", ProofFormat::Markdown}};
+  static const std::map<std::string, ProofFormat> all{{"json", ProofFormat::Json},
+                                                      {"smt2", ProofFormat::Smt2},
+                                                      {"coq", ProofFormat::Coq},
+                                                      {"latex", ProofFormat::Latex},
+                                                      {"markdown", ProofFormat::Markdown}};
   return all;
 }
 
@@ -24,15 +27,20 @@ struct Options {
 };
 
 Exit write_proof(const Options& options) {
-  if (!(options.timeout > 0)) throw Error("--timeout must be above 0", "give the seconds that each proof may take");
-  const ProofExport result = export_proof({options.file, options.claim, formats().at(options.format), options.output, options.timeout});
-  for (const std::string& premise : result.premises) note("Coq cannot redo this fact, so the theorem assumes it as the premise " + premise);
+  if (!(options.timeout > 0))
+    throw Error("--timeout must be above 0", "give the seconds that each proof may take");
+  const ProofExport result = export_proof(
+      {options.file, options.claim, formats().at(options.format), options.output, options.timeout});
+  for (const std::string& premise : result.premises)
+    note("Coq cannot redo this fact, so the theorem assumes it as the premise " + premise);
   Exit exit = Exit::Done;
   for (const auto& [name, finding] : result.unproved) {
-    std::string message = fmt::format("`{}` is not proved, so nothing was written; its verdict is {}", name, name_of(finding.verdict));
+    std::string message = fmt::format("`{}` is not proved, so nothing was written; its verdict is {}", name,
+                                      name_of(finding.verdict));
     for (const std::string& line : details_of(finding)) message += "\n  " + line;
     report(Error(message));
-    exit = exit == Exit::ClaimFalse || finding.verdict == Verdict::Refuted ? Exit::ClaimFalse : Exit::NotProved;
+    exit =
+        exit == Exit::ClaimFalse || finding.verdict == Verdict::Refuted ? Exit::ClaimFalse : Exit::NotProved;
   }
   return exit;
 }
@@ -42,14 +50,19 @@ Command::Action declare(CLI::App& app) {
   app.require_subcommand(1);
   CLI::App& proof = *app.add_subcommand("proof", "Write the proof of a claim to a file that stands alone");
   proof.add_option("FILE", options->file, "The spec")->required();
-  proof.add_option("CLAIM", options->claim, "A theorem, or an HDF or a CDF for its generated claims")->required();
-  proof.add_option("--format", options->format, "json is what `tiezip check` replays")->required()->check(CLI::IsMember(formats()));
+  proof.add_option("CLAIM", options->claim, "A theorem, or an HDF or a CDF for its generated claims")
+      ->required();
+  proof.add_option("--format", options->format, "json is what `tiezip check` replays")
+      ->required()
+      ->check(CLI::IsMember(formats()));
   proof.add_option("-o,--output", options->output, "The file to write")->required();
-  proof.add_option("--timeout", options->timeout, "The seconds that each proof may take")->capture_default_str();
+  proof.add_option("--timeout", options->timeout, "The seconds that each proof may take")
+      ->capture_default_str();
   return [options] { return write_proof(*options); };
 }
 
-const Command kExport(6, "export", "Write a proof as a certificate, or for SMT solvers, Coq or a paper", declare);
+const Command kExport(6, "export", "Write a proof as a certificate, or for SMT solvers, Coq or a paper",
+                      declare);
 
 }  // namespace
 }  // namespace tiezip::cli

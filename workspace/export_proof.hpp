@@ -18,7 +18,8 @@ struct ProofExportRequest {
 };
 
 struct ProofExport {
-  // The name of each claim that is not proved, with what is known of it. If there is any, no file was written.
+  // The name of each claim that is not proved, with what is known of it. If there is any, no file was
+  // written.
   std::vector<std::pair<std::string, Finding>> unproved;
   // What a Coq file assumes, because Coq cannot redo it.
   std::vector<std::string> premises;

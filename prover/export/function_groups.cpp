@@ -9,7 +9,8 @@ namespace tiezip {
 
 std::vector<std::vector<const Function*>> function_groups(std::vector<const Function*> functions) {
   std::map<const Function*, std::size_t> indices;
-  std::erase_if(functions, [&](const Function* function) { return !indices.emplace(function, indices.size()).second; });
+  std::erase_if(functions,
+                [&](const Function* function) { return !indices.emplace(function, indices.size()).second; });
   std::vector<std::vector<std::size_t>> callees;
   while (callees.size() < functions.size()) {
     const Function& caller = *functions[callees.size()];

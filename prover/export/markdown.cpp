@@ -22,7 +22,8 @@ std::string as_code(std::string text) {
 }
 
 std::string with_symbols(std::string source) {
-  for (const auto& [plain, symbol] : {std::pair("><", "⋈"), {"<=", "≤"}, {">=", "≥"}, {"!=", "≠"}, {"->", "→"}, {"=>", "⇒"}})
+  for (const auto& [plain, symbol] :
+       {std::pair("><", "⋈"), {"<=", "≤"}, {">=", "≥"}, {"!=", "≠"}, {"->", "→"}, {"=>", "⇒"}})
     boost::replace_all(source, plain, symbol);
   return as_code(std::move(source));
 }
@@ -34,14 +35,17 @@ class Markdown : public Markup {
   std::string strong(const std::string& prose) const override { return "**" + prose + "**"; }
   std::string emphasised(const std::string& prose) const override { return "*" + prose + "*"; }
   std::string end_of_proof() const override { return "∎"; }
-  std::string heading(int rank, const std::string& prose) const override { return std::string(rank, '#') + " " + prose; }
+  std::string heading(int rank, const std::string& prose) const override {
+    return std::string(rank, '#') + " " + prose;
+  }
   std::string document(const std::string& prose) const override { return prose.substr(0, prose.size() - 1); }
 
   std::string display(std::span<const Row> rows) const override {
     std::vector<std::string> lines;
     std::size_t column = 0;
     for (const Row& row : rows) {
-      const std::size_t width = width_of(lines.emplace_back(fmt::format("{:2}", row.left) + with_symbols(row.formula)));
+      const std::size_t width =
+          width_of(lines.emplace_back(fmt::format("{:2}", row.left) + with_symbols(row.formula)));
       if (!row.reason.empty() && width <= kWidestAligned) column = std::max(column, width);
     }
     std::string text = "```text\n";

@@ -6,8 +6,8 @@
 
 namespace tiezip {
 
-// The pieces of a document, in one markup language. Arguments named `prose` are already marked up; all others are
-// plain text, or source syntax, and stay that whatever they hold.
+// The pieces of a document, in one markup language. Arguments named `prose` are already marked up; all others
+// are plain text, or source syntax, and stay that whatever they hold.
 class Markup {
  public:
   // `left` is = or empty in a calculation.

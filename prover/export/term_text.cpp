@@ -34,7 +34,8 @@ SharedText shared_text(Term term, std::span<const Binding> named, const PrintOpt
     const auto binding = std::ranges::find(named, part, &Binding::term);
     const bool has_name = binding != named.end() && taken.insert(binding->name).second;
     if (!has_name && (uses[part] < 2 || part.depth() <= kDeepestRepeated)) continue;
-    const auto& [name, text] = shared.wheres.emplace_back(has_name ? binding->name : "#" + std::to_string(++count), full_text(part, shortened));
+    const auto& [name, text] = shared.wheres.emplace_back(
+        has_name ? binding->name : "#" + std::to_string(++count), full_text(part, shortened));
     require_export_size(size += text.size());
     names[part] = name;
   }

@@ -33,7 +33,8 @@ class Replay {
     for (const Json& entry : items_of(certificate.at("theorems"))) {
       const std::string name = names.fresh(entry.at("name").get<std::string>());
       try {
-        theorems_.push_back(kernel_.certify(name, each(entry.at("claims"), &Replay::rule), each(entry.at("proofs"), &Replay::proof)));
+        theorems_.push_back(kernel_.certify(name, each(entry.at("claims"), &Replay::rule),
+                                            each(entry.at("proofs"), &Replay::proof)));
       } catch (const Rejected& fault) {
         throw Rejected(fmt::format("in {}, {}", name, fault.what()));
       }
@@ -64,7 +65,8 @@ class Replay {
               .left = term(json, "left"),
               .right = term(json, "right")};
     for (const Json& level : items_of(json.at("levels"))) {
-      if (rule.binds(Level::of_variable(level_variable_from(level)))) throw Rejected("a level is bound twice");
+      if (rule.binds(Level::of_variable(level_variable_from(level))))
+        throw Rejected("a level is bound twice");
       rule.levels.push_back(level_variable_from(level));
     }
     return rule;
@@ -76,26 +78,32 @@ class Replay {
               .direction = json.at("backward").get<bool>() ? Direction::Backward : Direction::Forward,
               .from = term(json, "from"),
               .to = term(json, "to")};
-    for (const Json& operand : items_of(json.at("position"))) step.position.push_back(number_below(operand, kMostValues));
+    for (const Json& operand : items_of(json.at("position")))
+      step.position.push_back(number_below(operand, kMostValues));
     return step;
   }
 
   Use use(const Json& json) {
     Use use{.fact = text(json, "fact"), .name = text(json, "name")};
-    for (const Json& pair : items_of(json.at("terms"))) use.bindings.terms.emplace_back(tables_.term(pair.at(0)), tables_.term(pair.at(1)));
-    for (const Json& pair : items_of(json.at("levels"))) use.bindings.levels.emplace_back(level_variable_from(pair.at(0)), level_from(pair.at(1)));
+    for (const Json& pair : items_of(json.at("terms")))
+      use.bindings.terms.emplace_back(tables_.term(pair.at(0)), tables_.term(pair.at(1)));
+    for (const Json& pair : items_of(json.at("levels")))
+      use.bindings.levels.emplace_back(level_variable_from(pair.at(0)), level_from(pair.at(1)));
     return use;
   }
 
   Inference inference(const Json& json) {
     const std::string_view by = kInferences[word_among(json.at("by"), kInferences)];
-    if (by == "calculate") return Calculate{each(json.at("left"), &Replay::step), each(json.at("right"), &Replay::step)};
+    if (by == "calculate")
+      return Calculate{each(json.at("left"), &Replay::step), each(json.at("right"), &Replay::step)};
     if (by == "congruence") return Congruence{};
     if (by == "solver") return Solver{json.at("facts").get<std::vector<std::string>>()};
     if (by == "induction")
-      return Induction{level_variable_from(json.at("level")), tables_.terms(json.at("generalised")), text(json, "hypothesis")};
+      return Induction{level_variable_from(json.at("level")), tables_.terms(json.at("generalised")),
+                       text(json, "hypothesis")};
     if (by == "split") {
-      return Split{term(json, "variable"), static_cast<Constructor>(word_among(json.at("constructor"), kConstructors)),
+      return Split{term(json, "variable"),
+                   static_cast<Constructor>(word_among(json.at("constructor"), kConstructors)),
                    each(json.at("names"), &Replay::variable_name)};
     }
     if (by == "cases") return Cases{term(json, "condition"), text(json, "name")};
@@ -159,7 +167,9 @@ Json parse(std::string_view text) {
   }
   if (!json.contains("format") || !json["format"].is_string() || json["format"].get<std::string>() != kFormat)
     throw Error("this JSON is not a certificate", remedy);
-  if (json["version"] != kVersion) throw Error(fmt::format("the certificate's version is unknown; this tiezip reads version {}", kVersion), remedy);
+  if (json["version"] != kVersion)
+    throw Error(fmt::format("the certificate's version is unknown; this tiezip reads version {}", kVersion),
+                remedy);
   return json;
 }
 

@@ -13,14 +13,16 @@ constexpr std::size_t kMostSummands = 4096;
 Integer integer_from(std::string_view text) {
   const bool is_negative = text.starts_with('-');
   if (is_negative) text.remove_prefix(1);
-  if (text.empty() || text.find_first_not_of("0123456789") != std::string_view::npos) throw Rejected("a number is misspelt");
+  if (text.empty() || text.find_first_not_of("0123456789") != std::string_view::npos)
+    throw Rejected("a number is misspelt");
   return is_negative ? -Integer::from_digits(text) : Integer::from_digits(text);
 }
 
 Rational fraction_from(const Json& json) {
   const std::string_view text = json.get_ref<const std::string&>();
   const std::size_t slash = text.find('/');
-  return {integer_from(text.substr(0, slash)), slash == std::string_view::npos ? 1 : integer_from(text.substr(slash + 1))};
+  return {integer_from(text.substr(0, slash)),
+          slash == std::string_view::npos ? 1 : integer_from(text.substr(slash + 1))};
 }
 
 // A float is the bits of its real part, and of its imaginary part if it has one.

@@ -17,8 +17,8 @@ inline constexpr int kVersion = 1;
 
 // Each in the order of its enumeration.
 inline constexpr auto kKinds = std::to_array<std::string_view>(
-    {"variable", "constant", "apply", "call", "tuple", "field", "single", "join", "half", "fill", "inv", "first",
-     "last", "len", "iota", "roots", "twiddles"});
+    {"variable", "constant", "apply", "call", "tuple", "field", "single", "join", "half", "fill", "inv",
+     "first", "last", "len", "iota", "roots", "twiddles"});
 inline constexpr auto kConstructors = std::to_array<std::string_view>({"tie", "zip"});
 inline constexpr auto kReasons =
     std::to_array<std::string_view>({"axiom", "definition", "fact", "arithmetic", "algebra", "evaluation"});

@@ -26,7 +26,8 @@ std::string with_type(Term term) {
   if (is_blank(term)) return "<any " + term.type().to_string() + ">";
   if (element.is_in({Base::Bool, Base::Int})) return "";
   if (term.is(Kind::Constant)) {
-    const std::string text = is_inexact(term) ? encode_atom(term.value(), element).dump() : to_source(term.value(), element);
+    const std::string text =
+        is_inexact(term) ? encode_atom(term.value(), element).dump() : to_source(term.value(), element);
     return fmt::format("({} : {})", text, element.to_string());
   }
   if (!term.is(Kind::Len) && !term.is(Kind::Iota)) return "";
@@ -34,7 +35,9 @@ std::string with_type(Term term) {
                      term.is(Kind::Len) ? element.to_string() : term.type().to_string());
 }
 
-std::string typed(Term variable) { return fmt::format("({} : {})", variable.name(), variable.type().to_string()); }
+std::string typed(Term variable) {
+  return fmt::format("({} : {})", variable.name(), variable.type().to_string());
+}
 
 class Report {
  public:
@@ -69,17 +72,20 @@ class Report {
   void put_rule(const Rule& rule, std::size_t depth, std::string lead) {
     if (rule.is_quantified()) {
       std::vector<std::string> bound;
-      for (const int level : rule.levels) bound.push_back("(level " + Level::of_variable(level).to_string() + ")");
+      for (const int level : rule.levels)
+        bound.push_back("(level " + Level::of_variable(level).to_string() + ")");
       std::ranges::transform(rule.variables, std::back_inserter(bound), typed);
       put(depth++, fmt::format("{}for all {}:", std::exchange(lead, ""), fmt::join(bound, " ")));
     } else if (!rule.premises.empty() && !lead.empty()) {
       put(depth++, std::exchange(lead, "") + "it holds that");
     }
-    for (const Rule& premise : rule.premises) put_rule(premise, depth, &premise == rule.premises.data() ? "given that " : "and that ");
+    for (const Rule& premise : rule.premises)
+      put_rule(premise, depth, &premise == rule.premises.data() ? "given that " : "and that ");
     if (!rule.premises.empty()) lead = "it follows that ";
     const SharedText left = shared_text(rule.left, {}, options_);
     const SharedText right = is_truth(rule.right) ? SharedText() : shared_text(rule.right, {}, options_);
-    if (left.wheres.empty() && right.wheres.empty()) return put(depth, lead + left.text + (right.text.empty() ? "" : " = " + right.text));
+    if (left.wheres.empty() && right.wheres.empty())
+      return put(depth, lead + left.text + (right.text.empty() ? "" : " = " + right.text));
     put(depth, lead + left.text);
     put_wheres(left, depth);
     if (!right.text.empty()) put(depth, "= " + right.text);
@@ -87,24 +93,29 @@ class Report {
   }
 
   void put_function(const Function& function) {
-    put(1, fmt::format("{} : {}{}", to_source(function, {}), signature_of(function), function.is_opaque ? ", any such function" : ""));
+    put(1, fmt::format("{} : {}{}", to_source(function, {}), signature_of(function),
+                       function.is_opaque ? ", any such function" : ""));
     for (const Clause& clause : function.clauses) {
       const SharedText body = shared_text(clause.body, {}, options_);
-      const bool mentions_levels = std::ranges::any_of(subterms(clause.body), [](Term term) { return with_type(term).find('<') != std::string::npos; });
+      const bool mentions_levels = std::ranges::any_of(
+          subterms(clause.body), [](Term term) { return with_type(term).find('<') != std::string::npos; });
       // The levels of its lists are a clause's condition.
       const auto with_level = [&](Term term) {
         const bool is_plain = !term.level().is_constant() && term.level().offset == 0 && !mentions_levels;
         return term.is(Kind::Variable) && term.type().is_list() && !is_plain ? typed(term) : "";
       };
-      put(1, full_text(store_.call(function, clause.patterns), {.abbreviate = with_level}) + " = " + body.text);
+      put(1,
+          full_text(store_.call(function, clause.patterns), {.abbreviate = with_level}) + " = " + body.text);
       put_wheres(body, 1);
     }
   }
 
   void put_foundations(const Foundations& foundations) {
     put(0, "resting on");
-    put(1, fmt::format("the kernel's rules{}{}", foundations.axioms.empty() ? "" : ", and the axioms ", fmt::join(foundations.axioms, ", ")));
-    if (!foundations.lemmas.empty()) put(1, fmt::format("lemmas, also checked: {}", fmt::join(foundations.lemmas, ", ")));
+    put(1, fmt::format("the kernel's rules{}{}", foundations.axioms.empty() ? "" : ", and the axioms ",
+                       fmt::join(foundations.axioms, ", ")));
+    if (!foundations.lemmas.empty())
+      put(1, fmt::format("lemmas, also checked: {}", fmt::join(foundations.lemmas, ", ")));
     for (const std::string& law : foundations.laws) put(1, "the law: " + law);
     for (const std::string& fact : foundations.solver_facts) put(1, "Z3, for: " + fact);
     if (foundations.uses_evaluation) put(1, "the evaluator");
@@ -117,6 +128,8 @@ class Report {
 
 }  // namespace
 
-std::string report_on(TermStore& store, std::span<const Theorem> theorems) { return Report(store).on(theorems); }
+std::string report_on(TermStore& store, std::span<const Theorem> theorems) {
+  return Report(store).on(theorems);
+}
 
 }  // namespace tiezip::certificate

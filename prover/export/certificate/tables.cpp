@@ -22,15 +22,18 @@ void require(bool condition, const char* fault) {
 
 // Those of the language, and of the text that check prints.
 bool has_meaning(const std::string& name) {
-  static const std::set<std::string> words{"if", "then", "else", "where", "forall", "true", "false", "and", "for", "all"};
-  const bool is_modulus = name.find("mod") != std::string::npos && std::isdigit(static_cast<unsigned char>(name.back())) != 0;
+  static const std::set<std::string> words{"if",   "then",  "else", "where", "forall",
+                                           "true", "false", "and",  "for",   "all"};
+  const bool is_modulus =
+      name.find("mod") != std::string::npos && std::isdigit(static_cast<unsigned char>(name.back())) != 0;
   return words.contains(name) || is_modulus || find_builtin(name);
 }
 
 std::string stem_of(const std::string& name) { return name.substr(0, name.find_last_not_of('\'') + 1); }
 
 Op operator_from(const Json& json) {
-  const auto* found = std::ranges::find(kOperators, json.get_ref<const std::string&>(), [](const Operator& info) { return name_of(info.op); });
+  const auto* found = std::ranges::find(kOperators, json.get_ref<const std::string&>(),
+                                        [](const Operator& info) { return name_of(info.op); });
   require(found != kOperators.end(), "an operator is unknown");
   return found->op;
 }
@@ -38,7 +41,8 @@ Op operator_from(const Json& json) {
 }  // namespace
 
 std::size_t number_below(const Json& json, std::size_t bound) {
-  require(json.is_number_unsigned() && json.get<std::size_t>() < bound, "a number or a reference is out of range");
+  require(json.is_number_unsigned() && json.get<std::size_t>() < bound,
+          "a number or a reference is out of range");
   return json.get<std::size_t>();
 }
 
@@ -50,11 +54,14 @@ std::size_t word_among(const Json& json, std::span<const std::string_view> words
 
 const std::vector<Json>& items_of(const Json& json) { return json.get_ref<const Json::array_t&>(); }
 
-int level_variable_from(const Json& json) { return static_cast<int>(number_below(json, limits::kNesting + 1)); }
+int level_variable_from(const Json& json) {
+  return static_cast<int>(number_below(json, limits::kNesting + 1));
+}
 
 Level level_from(const Json& json) {
   const auto offset = static_cast<int>(number_below(json.at(1), kLargestLevel + 1));
-  return json.at(0).is_null() ? Level::constant(offset) : Level::of_variable(level_variable_from(json.at(0)), offset);
+  return json.at(0).is_null() ? Level::constant(offset)
+                              : Level::of_variable(level_variable_from(json.at(0)), offset);
 }
 
 std::string ShownNames::fresh(const std::string& name) {
@@ -93,7 +100,8 @@ Tables::Tables(TermStore& store, const Json& certificate) : store_(store) {
     size_of(terms_.back().type());
   }
   std::map<const Function*, Function*> writable;
-  for (std::size_t i = 0; i < functions.size(); ++i) read_clauses(functions[i], *(writable[functions_[i]] = functions_[i]));
+  for (std::size_t i = 0; i < functions.size(); ++i)
+    read_clauses(functions[i], *(writable[functions_[i]] = functions_[i]));
   for (const auto& group : function_groups({functions_.begin(), functions_.end()})) {
     for (const Function* function : group) writable[function]->is_recursive = is_recursive(group);
   }
@@ -114,13 +122,16 @@ std::size_t Tables::size_of(Type type) {
   require(!type.is_tuple() || type.parts().size() > 1, "a tuple has fewer than two parts");
   std::size_t size = 1;
   for (const Type part : type.parts()) size += size_of(part);
-  if (size > limits::kTypeSize) throw Error(fmt::format("a type is larger than the limit of {} parts", limits::kTypeSize));
-  if (type.level().offset > kLargestLevel) throw Error(fmt::format("a level is above the limit of {}", kLargestLevel));
+  if (size > limits::kTypeSize)
+    throw Error(fmt::format("a type is larger than the limit of {} parts", limits::kTypeSize));
+  if (type.level().offset > kLargestLevel)
+    throw Error(fmt::format("a level is above the limit of {}", kLargestLevel));
   return sizes_[type] = size;
 }
 
 Type Tables::read_type(const Json& entry) {
-  if (entry.contains("abstract")) return Type::abstract(type_names_.fresh(entry.at("abstract").get<std::string>()));
+  if (entry.contains("abstract"))
+    return Type::abstract(type_names_.fresh(entry.at("abstract").get<std::string>()));
   if (entry.contains("list")) {
     require(type(entry.at("list")).is_scalar(), "a list holds scalars only");
     return Type::list(type(entry.at("list")), level_from(entry.at("level")));
@@ -154,27 +165,33 @@ Function Tables::read_signature(const Json& entry) {
 
 Term Tables::read_term(const Json& entry) {
   const auto kind = static_cast<Kind>(word_among(entry.at("kind"), kKinds));
-  const std::vector<Term> operands = entry.contains("operands") ? terms(entry.at("operands")) : std::vector<Term>();
+  const std::vector<Term> operands =
+      entry.contains("operands") ? terms(entry.at("operands")) : std::vector<Term>();
   const auto exactly = [&](std::size_t count) -> const std::vector<Term>& {
     require(operands.size() == count, "a term has the wrong number of operands");
     return operands;
   };
   const auto own_type = [&] { return type(entry.at("type")); };
-  const auto constructor = [&] { return static_cast<Constructor>(word_among(entry.at("constructor"), kConstructors)); };
+  const auto constructor = [&] {
+    return static_cast<Constructor>(word_among(entry.at("constructor"), kConstructors));
+  };
   const auto index = [&] { return number_below(entry.at("index"), limits::kTypeSize); };
   switch (kind) {
     case Kind::Variable: {
       const auto& name = entry.at("name").get_ref<const std::string&>();
       const Term any = blank(store_, own_type());
-      return name == any.name() && any.type().is_list() ? any : store_.variable(names.variable(name), own_type());
+      return name == any.name() && any.type().is_list() ? any
+                                                        : store_.variable(names.variable(name), own_type());
     }
     case Kind::Constant: return store_.constant(decode_atom(entry.at("value"), own_type()), own_type());
     case Kind::Apply: {
       const Op op = operator_from(entry.at("operator"));
       return op == Op::Convert ? store_.convert(exactly(1)[0], own_type()) : store_.apply(op, operands);
     }
-    case Kind::Call: return store_.call(*functions_[number_below(entry.at("function"), functions_.size())], operands);
-    case Kind::Tuple: return entry.at("lifted").get<bool>() ? store_.lifted_tuple(operands) : store_.tuple(operands);
+    case Kind::Call:
+      return store_.call(*functions_[number_below(entry.at("function"), functions_.size())], operands);
+    case Kind::Tuple:
+      return entry.at("lifted").get<bool>() ? store_.lifted_tuple(operands) : store_.tuple(operands);
     case Kind::Field: return store_.field(exactly(1)[0], index());
     case Kind::Single: return store_.single(exactly(1)[0]);
     case Kind::Join: exactly(2); return store_.join(constructor(), operands[0], operands[1]);
@@ -193,7 +210,8 @@ void Tables::read_clauses(const Json& entry, Function& function) {
     const Term body = term(clause.at("body"));
     require(call.type() == body.type() && !call.is_lifted(), "a clause has the wrong type");
     std::set<std::string> bound;
-    for (const Term variable : variables_of(call)) require(bound.insert(variable.name()).second, "two variables of a clause have one name");
+    for (const Term variable : variables_of(call))
+      require(bound.insert(variable.name()).second, "two variables of a clause have one name");
     function.clauses.push_back({patterns, body});
   }
   require(function.is_opaque == function.clauses.empty(), "a function must either be opaque or have clauses");

@@ -6,8 +6,8 @@
 #include "prover/export/certificate/format.hpp"
 #include "rewriter/terms/term_store.hpp"
 
-// Reading a certificate. All of it throws Rejected, IllTyped or a JSON exception for what is malformed, and Error
-// past a limit.
+// Reading a certificate. All of it throws Rejected, IllTyped or a JSON exception for what is malformed, and
+// Error past a limit.
 namespace tiezip::certificate {
 
 // A whole number from 0 up to, but not including, `bound`.
@@ -18,8 +18,8 @@ const std::vector<Json>& items_of(const Json& json);
 int level_variable_from(const Json& json);
 Level level_from(const Json& json);
 
-// The names that are shown for those in the file. No two things share one, none is built in, and one that could
-// pass for another has a number of its own.
+// The names that are shown for those in the file. No two things share one, none is built in, and one that
+// could pass for another has a number of its own.
 class ShownNames {
  public:
   std::string fresh(const std::string& name);
@@ -36,8 +36,8 @@ class ShownNames {
   std::size_t count_ = 0;
 };
 
-// The types, functions and terms, made anew in a store. An entry may refer only to those before it, but for the
-// clauses of functions.
+// The types, functions and terms, made anew in a store. An entry may refer only to those before it, but for
+// the clauses of functions.
 class Tables {
  public:
   Tables(TermStore& store, const Json& certificate);

@@ -10,11 +10,12 @@ struct KnownFact {
   std::string proof;
 };
 
-// The facts about scalars that a proof leaves to algebra or to Z3. Each becomes a lemma, or a premise if Coq has
-// no tactic for it. The functions give a tactic that proves left = right from it.
+// The facts about scalars that a proof leaves to algebra or to Z3. Each becomes a lemma, or a premise if Coq
+// has no tactic for it. The functions give a tactic that proves left = right from it.
 class Identities {
  public:
-  Identities(TermStore& store, Printer& printer, Budget& budget) : store_(store), printer_(printer), budget_(budget) {}
+  Identities(TermStore& store, Printer& printer, Budget& budget)
+      : store_(store), printer_(printer), budget_(budget) {}
 
   // As inference::Solver does.
   std::string by_solver(Term left, Term right, std::span<const KnownFact> facts);

@@ -46,17 +46,17 @@ std::string each(std::size_t arity, const std::string& pattern) {
 
 std::string map_library(std::size_t arity) {
   std::string text = replace_all_copy(std::string(kMap), "$K", std::to_string(arity));
-  for (const auto& [key, pattern] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"$TYPES", "A#"},
-           {"$ARROWS", "A# ->"},
-           {"$LISTS", "pl A# n ->"},
-           {"$FRONTS", "(front p#)"},
-           {"$BACKS", "(back p#)"},
-           {"$ZIPS", "(zip p# q#)"},
-           {"$GETS", "(get i p#)"},
-           {"$ELEMENTS", "get i p# = q# ->"},
-           {"$P", "p#"},
-           {"$Q", "q#"}}) {
+  for (const auto& [key, pattern] :
+       std::initializer_list<std::pair<const char*, const char*>>{{"$TYPES", "A#"},
+                                                                  {"$ARROWS", "A# ->"},
+                                                                  {"$LISTS", "pl A# n ->"},
+                                                                  {"$FRONTS", "(front p#)"},
+                                                                  {"$BACKS", "(back p#)"},
+                                                                  {"$ZIPS", "(zip p# q#)"},
+                                                                  {"$GETS", "(get i p#)"},
+                                                                  {"$ELEMENTS", "get i p# = q# ->"},
+                                                                  {"$P", "p#"},
+                                                                  {"$Q", "q#"}}) {
     boost::replace_all(text, key, each(arity, pattern));
   }
   return text;

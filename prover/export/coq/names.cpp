@@ -11,12 +11,16 @@
 namespace tiezip::coq {
 namespace {
 
-// Keywords, what the generated text takes from Coq's own library, and words that a reader searches a proof for.
+// Keywords, what the generated text takes from Coq's own library, and words that a reader searches a proof
+// for.
 constexpr const char* kReserved =
-    "_ as at by cofix else end exists exists2 fix for forall fun if IF If in lazymatch let match mod multimatch "
+    "_ as at by cofix else end exists exists2 fix for forall fun if IF If in lazymatch let match mod "
+    "multimatch "
     "return struct then using where with Prop SProp Set Type Axiom CoFixpoint Definition Fixpoint Hypothesis "
-    "Lemma Parameter Theorem Variable Eval Inline Admitted admit dependent until eqn constr uconstr ltac beta "
-    "zeta delta type of value S O Z nat unit tt true false fst snd negb andb orb xorb eq eq_refl f_equal proj1 "
+    "Lemma Parameter Theorem Variable Eval Inline Admitted admit dependent until eqn constr uconstr ltac "
+    "beta "
+    "zeta delta type of value S O Z nat unit tt true false fst snd negb andb orb xorb eq eq_refl f_equal "
+    "proj1 "
     "proj2 Powerlists Claims";
 
 bool is_reserved(const std::string& name) {

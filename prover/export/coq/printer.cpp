@@ -32,7 +32,9 @@ Text applied(std::string head, std::initializer_list<Text> arguments) {
   return applied(std::move(head), std::span(arguments));
 }
 
-Text integer(const Integer& value) { return {value.to_string(), value.sign() < 0 ? Binds::Loosely : Binds::AsAtom}; }
+Text integer(const Integer& value) {
+  return {value.to_string(), value.sign() < 0 ? Binds::Loosely : Binds::AsAtom};
+}
 
 // Tuples are pairs that nest to the left.
 Text field(Text tuple, std::size_t index, std::size_t count) {
@@ -83,10 +85,11 @@ class Printer::Writer {
       parameters += fmt::format(" ({} : {})", name, printer_.type(term[i].type().element()));
     }
     const std::size_t arity = arguments.size() - 1;
-    const bool has_name = arity == operands.size() &&
-                          (term.is(Kind::Call) || (term.is(Kind::Apply) && !term.is(Op::If)));
-    arguments[0] = has_name ? Text{head_of(term)}
-                            : Text{"fun" + parameters + " => " + combined(term, operands).text, Binds::Loosely};
+    const bool has_name =
+        arity == operands.size() && (term.is(Kind::Call) || (term.is(Kind::Apply) && !term.is(Op::If)));
+    arguments[0] = has_name
+                       ? Text{head_of(term)}
+                       : Text{"fun" + parameters + " => " + combined(term, operands).text, Binds::Loosely};
     printer_.arity_ = std::max(printer_.arity_, arity);
     return applied("map" + std::to_string(arity), arguments);
   }
@@ -127,7 +130,8 @@ class Printer::Writer {
     if (const auto native = native_operator(term).function; !native.empty()) return std::string(native);
     const Type first = term[0].type().element();
     const Type result = term.type().element();
-    if (term.is(Op::Convert) && first == Base::Int && result.is_in(kRings)) return printer_.type(result) + "_of";
+    if (term.is(Op::Convert) && first == Base::Int && result.is_in(kRings))
+      return printer_.type(result) + "_of";
     const auto prefix = [&](Type type) { return type == Base::Int ? "int" : printer_.type(type); };
     std::string name = fmt::format("{}_{}", prefix(first), operator_word(term.op()));
     if (is_in_type_library(term)) {
@@ -145,12 +149,16 @@ class Printer::Writer {
   // The function from a level to Len, Iota, Roots or Twiddles.
   std::string positions(Term term) {
     const Type atom = term.type().element();
-    std::string word = term.is(Kind::Len) ? "len" : term.is(Kind::Iota) ? "iota" : term.is(Kind::Roots) ? "roots" : "twiddles";
+    std::string word = term.is(Kind::Len)     ? "len"
+                       : term.is(Kind::Iota)  ? "iota"
+                       : term.is(Kind::Roots) ? "roots"
+                                              : "twiddles";
     if (atom == Base::Int) return word;
     const std::string type = printer_.type(atom);
     if (atom.is_in(kFloats)) {
       return printer_.unknown(type + "_" + word,
-                              term.is(Kind::Len) ? "nat -> " + type : "forall n : nat, pl " + type + " n", word);
+                              term.is(Kind::Len) ? "nat -> " + type : "forall n : nat, pl " + type + " n",
+                              word);
     }
     printer_.use(atom).has_roots |= term.is(Kind::Roots) || term.is(Kind::Twiddles);
     return type + "_" + word;
@@ -171,7 +179,8 @@ class Printer::Writer {
 
   static Text fraction(const std::string& type, const Rational& value) {
     const Text numerator = applied(type + "_of", {integer(value.numerator())});
-    return value.is_integer() ? numerator : applied(type + "_div", {numerator, fraction(type, value.denominator())});
+    return value.is_integer() ? numerator
+                              : applied(type + "_div", {numerator, fraction(type, value.denominator())});
   }
 
   Text complex(const Cyclotomic& value) {
@@ -182,7 +191,8 @@ class Printer::Writer {
         printer_.use(Base::Complex).has_roots = true;
         const int zeros = std::countr_zero(summand.angle);
         const Text root = applied("complex_root", {integer(64 - zeros)});
-        part = applied("complex_mul", {part, applied("complex_pow", {root, integer(summand.angle >> zeros)})});
+        part =
+            applied("complex_mul", {part, applied("complex_pow", {root, integer(summand.angle >> zeros)})});
       }
       sum = &summand == value.summands().data() ? part : applied("complex_add", {sum, part});
     }
@@ -211,9 +221,11 @@ std::string Printer::level(Level level) {
 }
 
 Printer::TypeUse& Printer::use(Type atom) {
-  if (const auto known = std::ranges::find(types_, atom, &TypeUse::type); known != types_.end()) return *known;
+  if (const auto known = std::ranges::find(types_, atom, &TypeUse::type); known != types_.end())
+    return *known;
   if (atom.base() != Base::Abstract) return types_.emplace_back(TypeUse{atom, atom.to_string()});
-  const auto earlier = std::ranges::count(types_, Base::Abstract, [](const TypeUse& use) { return use.type.base(); });
+  const auto earlier =
+      std::ranges::count(types_, Base::Abstract, [](const TypeUse& use) { return use.type.base(); });
   return types_.emplace_back(TypeUse{atom, earlier == 0 ? "A" : "A" + std::to_string(earlier + 1)});
 }
 
@@ -238,7 +250,8 @@ std::string Printer::some_value(Type type) {
   return fmt::format("({})", fmt::join(parts, ", "));
 }
 
-std::string Printer::unknown(const std::string& name, const std::string& signature, const std::string& meaning) {
+std::string Printer::unknown(const std::string& name, const std::string& signature,
+                             const std::string& meaning) {
   unknowns_.try_emplace(name, fmt::format("Variable {} : {}. {}\n", name, signature, comment(meaning)));
   return name;
 }
@@ -257,7 +270,8 @@ std::string Printer::with_lets(Term term, std::span<const Binding> named, const 
   std::set<std::string> taken;
   for (const Term variable : variables_of(term)) taken.insert(variable.name());
   for (const Term part : parts) {
-    for (std::size_t i = 0; i < part.operands().size(); ++i) uses[part[i]] += is_length_operand(part, i) ? 0 : 1;
+    for (std::size_t i = 0; i < part.operands().size(); ++i)
+      uses[part[i]] += is_length_operand(part, i) ? 0 : 1;
   }
   std::unordered_map<Term, std::string> lets;
   const Shorthand shorthand = [&](Term part) { return lets.contains(part) ? lets[part] : ""; };

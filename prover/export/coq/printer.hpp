@@ -15,14 +15,16 @@ using CallHead = std::function<std::string(Term)>;
 
 // Types, terms and rules in Coq. It keeps what they mention, so that preamble() can declare it.
 //
-// Lifting is map1, map2 and so on. Where only the length of a list matters, its level stands for it. An operator
-// that the library does not have at some type is a section variable.
+// Lifting is map1, map2 and so on. Where only the length of a list matters, its level stands for it. An
+// operator that the library does not have at some type is a section variable.
 class Printer {
  public:
   Names names;
 
   const std::string& variable(const std::string& name) { return names.of("variable", name); }
-  const std::string& level_variable(int index) { return names.of("level", Level::of_variable(index).to_string()); }
+  const std::string& level_variable(int index) {
+    return names.of("level", Level::of_variable(index).to_string());
+  }
   const std::string& function(const Function& function);
 
   // These can stand as arguments.

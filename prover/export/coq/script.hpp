@@ -5,8 +5,8 @@
 
 namespace tiezip::coq {
 
-// Writes the kernel's proofs as tactics. Coq's context always holds just the levels, variables and facts of the
-// kernel's goal, so each inference is the same few tactics.
+// Writes the kernel's proofs as tactics. Coq's context always holds just the levels, variables and facts of
+// the kernel's goal, so each inference is the same few tactics.
 class Script {
  public:
   Script(TermStore& store, Printer& printer, Identities& identities, Budget& budget)
@@ -33,16 +33,21 @@ class Script {
   void focus(const char* side, Term whole, const Position& position, Term to);
   void write(const State& state, const Proof& proof);
 
-  void write(State state, const inference::Calculate& calculation, const Proof& proof, std::span<const Goal> goals);
-  void write(State state, const inference::Congruence& congruence, const Proof& proof, std::span<const Goal> goals);
-  void write(const State& state, const inference::Solver& solver, const Proof& proof, std::span<const Goal> goals);
-  void write(State state, const inference::Induction& induction, const Proof& proof, std::span<const Goal> goals);
+  void write(State state, const inference::Calculate& calculation, const Proof& proof,
+             std::span<const Goal> goals);
+  void write(State state, const inference::Congruence& congruence, const Proof& proof,
+             std::span<const Goal> goals);
+  void write(const State& state, const inference::Solver& solver, const Proof& proof,
+             std::span<const Goal> goals);
+  void write(State state, const inference::Induction& induction, const Proof& proof,
+             std::span<const Goal> goals);
   void write(State state, const inference::Split& split, const Proof& proof, std::span<const Goal> goals);
   void write(State state, const inference::Cases& cases, const Proof& proof, std::span<const Goal> goals);
   void write(State state, const inference::Have& have, const Proof& proof, std::span<const Goal> goals);
   void write(State state, const inference::Use& use, const Proof& proof, std::span<const Goal> goals);
   void write(State state, const inference::Cite& cite, const Proof& proof, std::span<const Goal> goals);
-  void write(State state, const inference::Decompose& decompose, const Proof& proof, std::span<const Goal> goals);
+  void write(State state, const inference::Decompose& decompose, const Proof& proof,
+             std::span<const Goal> goals);
   std::string part_of(const KnownFact& whole, const Rule& part, std::size_t index);
 
   TermStore& store_;

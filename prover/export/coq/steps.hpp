@@ -19,7 +19,12 @@ class StepProver {
  public:
   StepProver(TermStore& store, Printer& printer, Identities& identities, std::span<const Rule> facts,
              std::span<const std::string> proofs, Budget& budget)
-      : store_(store), printer_(printer), identities_(identities), facts_(facts), proofs_(proofs), budget_(budget),
+      : store_(store),
+        printer_(printer),
+        identities_(identities),
+        facts_(facts),
+        proofs_(proofs),
+        budget_(budget),
         algebra_(store, facts, budget) {}
 
   std::vector<Rewrite> prove(const Step& step);

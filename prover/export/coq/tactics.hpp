@@ -17,6 +17,7 @@ struct Identity {
 std::string statement_of(Printer& printer, const Identity& identity);
 
 // A tactic that proves the statement, if Coq has one that is sure to.
-std::optional<std::string> tactic_for(TermStore& store, Printer& printer, const Identity& identity, Budget& budget);
+std::optional<std::string> tactic_for(TermStore& store, Printer& printer, const Identity& identity,
+                                      Budget& budget);
 
 }  // namespace tiezip::coq
