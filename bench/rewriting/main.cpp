@@ -56,8 +56,8 @@ Timed time_maude(const std::string& outer, const std::string& inner, int level) 
       "maude -no-banner -no-advise -batch <<'END'\n{0}"
       "red at(input({1}), {1}, 0) .\nred at({2}({3}(input({1}))), {1}, {4}) .\nquit\nEND",
       kEquations, level, outer, inner, kProbe);
-  // NOLINTNEXTLINE(bugprone-command-processor): the text is all ours, and unlike fork this leaves our pages
-  // alone
+  // The text is all ours, and unlike fork this leaves our pages alone.
+  // NOLINTNEXTLINE(bugprone-command-processor)
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> maude(::popen(command.c_str(), "r"), ::pclose);
   Timed last;
   std::cmatch match;

@@ -1,28 +1,20 @@
 #include "exec/data/column.hpp"
 
 #include <algorithm>
-#include <new>
 
-#include <sys/mman.h>
-
+#include "rewriter/base/huge_pages.hpp"
 #include "rewriter/values/storage.hpp"
 
 namespace tiezip {
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
-
-std::align_val_t alignment_for(std::size_t bytes) {
-  return std::align_val_t{bytes >= kHugePage ? kHugePage : 64};
-}
+constexpr std::size_t kVectorBytes = 64;
 
 }  // namespace
 
 Column::Column(Type atom, std::size_t size)
     : type_(atom), size_(size), element_bytes_(storage_bytes(atom)), bytes_(nullptr, Release{atom, size}) {
-  const std::size_t bytes = size * element_bytes_;
-  void* memory = ::operator new(bytes, alignment_for(bytes));
-  if (bytes >= kHugePage) ::madvise(memory, bytes, MADV_HUGEPAGE);
+  void* memory = huge_pages()->allocate(size * element_bytes_, kVectorBytes);
   visit_storage(atom, [&]<class S>(S) {
     std::uninitialized_value_construct_n(static_cast<typename S::Element*>(memory), size);
   });
@@ -32,7 +24,7 @@ Column::Column(Type atom, std::size_t size)
 void Column::Release::operator()(std::byte* bytes) const {
   visit_storage(type,
                 [&]<class S>(S) { std::destroy_n(reinterpret_cast<typename S::Element*>(bytes), size); });
-  ::operator delete(bytes, alignment_for(size * storage_bytes(type)));
+  huge_pages()->deallocate(bytes, size * storage_bytes(type), kVectorBytes);
 }
 
 }  // namespace tiezip

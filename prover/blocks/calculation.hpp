@@ -4,8 +4,8 @@
 
 namespace tiezip {
 
-// Rewrites the side of the goal that the first line shows into the last line, each step by its own reasons and
-// no others. Throws BlockFailure.
+// Rewrites the side of the goal that the first line shows into the last line, each step by its own reasons
+// and no others. Throws BlockFailure.
 void calculate(Task& task, std::span<const ast::Line> lines);
 
 }  // namespace tiezip

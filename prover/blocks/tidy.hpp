@@ -5,8 +5,8 @@
 // Terms that differ only in what the page does not show.
 namespace tiezip {
 
-// `term` with its constants computed, the fields of tuples and the halves of joins taken, and a blank for each
-// list of which only the length matters. Adds the steps that do so to `steps`, unless that is null.
+// `term` with its constants computed, the fields of tuples and the halves of joins taken, and a blank for
+// each list of which only the length matters. Adds the steps that do so to `steps`, unless that is null.
 Term tidy(TermStore& store, Term term, std::vector<Step>* steps = nullptr);
 
 // A blank has no source form, so these put in a list of its level that is made of `variables`.

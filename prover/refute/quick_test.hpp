@@ -13,8 +13,8 @@ enum class TestOutcome {
 };
 
 // Tries a statement on a few seeded values at each level up to `top_level`, with its opaque functions drawn
-// from a stock. `statement.variables` and `statement.functions` must be complete. It does a small fixed amount
-// of work, and throws Stopped only if the time runs out.
+// from a stock. `statement.variables` and `statement.functions` must be complete. It does a small fixed
+// amount of work, and throws Stopped only if the time runs out.
 TestOutcome quick_test(TermStore& store, const Statement& statement, Budget& budget, int top_level = 4);
 
 }  // namespace tiezip

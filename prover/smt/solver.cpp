@@ -59,7 +59,11 @@ z3::solver solver_for(z3::context& context, Theory theory) {
       return (tactic("simplify") & tactic("fpa2bv") & tactic("simplify") & tactic("bit-blast") &
               tactic("sat"))
           .mk_solver();
-    case Theory::Polynomials: return (tuned(context, "simplify", "som", true) & tactic("smt")).mk_solver();
+    case Theory::Polynomials:
+      // Multiplied out after the equations are put in, most identities need no nonlinear search.
+      return (tactic("simplify") & tactic("propagate-values") & tactic("solve-eqs") &
+              tuned(context, "simplify", "som", true) & tactic("smt"))
+          .mk_solver();
     case Theory::RealPolynomials:
       // Each division is guarded, so what it gives at 0 may be left open.
       return (tactic("simplify") & tuned(context, "purify-arith", "complete", false) & tactic("qfnra-nlsat"))

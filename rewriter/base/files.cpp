@@ -60,8 +60,11 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   struct stat old{};
   const bool exists = ::stat(path_.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  // A stream that is open already may lead to a file, whose earlier content must stay.
+  const bool is_open_stream =
+      path_ == "/dev/stdout" || path_ == "/dev/stderr" || path_.parent_path() == "/dev/fd";
+  if (exists && (is_open_stream || !S_ISREG(old.st_mode))) {
+    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ < 0) fail();
     return;
   }

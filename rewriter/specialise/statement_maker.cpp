@@ -156,8 +156,8 @@ class Attempt {
   std::size_t next_side_ = 0;
 };
 
-const Function& opaque_function(TermStore& store, OpaqueFunctions& known, const TypeScope& types, const Query::Variable& variable,
-                                const std::string& name) {
+const Function& opaque_function(TermStore& store, OpaqueFunctions& known, const TypeScope& types,
+                                const Query::Variable& variable, const std::string& name) {
   Function function{.name = name,
                     .spelling = {.form = Spelling::Form::Application, .parts = {{.text = name}}},
                     .is_opaque = true};
@@ -201,7 +201,8 @@ Type element_named_by(const Statement& statement) {
 
 }  // namespace
 
-Statement make_statement(Instances& instances, OpaqueFunctions& known_functions, const Query& query, Purpose purpose, bool inputs_are_lists) {
+Statement make_statement(Instances& instances, OpaqueFunctions& known_functions, const Query& query,
+                         Purpose purpose, bool inputs_are_lists) {
   const TypeScope types(query.typing(), purpose);
   const std::vector<std::string> names = distinct_names(query);
   std::vector<Operand> functions(names.size());

@@ -18,6 +18,7 @@ using OpaqueFunctions = std::map<std::pair<std::string, std::vector<Type>>, cons
 
 // The terms of a settled query. A variable is a list if it is used as one, or if it is an input and
 // `inputs_are_lists`. Throws Error.
-Statement make_statement(Instances& instances, OpaqueFunctions& known_functions, const Query& query, Purpose purpose, bool inputs_are_lists);
+Statement make_statement(Instances& instances, OpaqueFunctions& known_functions, const Query& query,
+                         Purpose purpose, bool inputs_are_lists);
 
 }  // namespace tiezip

@@ -104,7 +104,7 @@ struct Claim {
   enum class Form { Example, Theorem };
   Form form = Form::Theorem;
   std::string name;  // of an example, its line
-  Span span;  // with its proof
+  Span span;         // with its proof
   Proposition proposition;
   std::shared_ptr<const Block> proof;  // null if it has none
 };
