@@ -1,9 +1,11 @@
 #include "rewriter/modules/builtins.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <charconv>
 
 #include <fmt/core.h>
+
+#include "rewriter/base/limits.hpp"
 
 namespace tiezip {
 
@@ -60,8 +62,11 @@ std::optional<Builtin> find_builtin(std::string_view name) {
   }
   if (const auto type = Type::named(name)) return Builtin{.form = Builtin::Form::Conversion, .type = *type};
   Builtin field{.form = Builtin::Form::Field};
-  if (std::sscanf(std::string(name).c_str(), "part%3zuof%3zu", &field.index, &field.count) != 2)
-    return std::nullopt;
+  const std::size_t of = name.find("of");
+  if (!name.starts_with("part") || of == std::string_view::npos) return std::nullopt;
+  std::from_chars(name.data() + 4, name.data() + of, field.index);
+  std::from_chars(name.data() + of + 2, name.data() + name.size(), field.count);
+  if (field.count > limits::kTypeSize) return std::nullopt;
   --field.index;
   return field.index < field.count && field.count > 2 && field.name() == name ? std::optional(field)
                                                                               : std::nullopt;

@@ -29,7 +29,7 @@ Cyclotomic Cyclotomic::sum_of(std::vector<Summand> summands) {
   for (Summand& summand : summands) {
     if (summand.angle >= kHalfTurn) summand = {summand.angle - kHalfTurn, -summand.coefficient};
   }
-  std::ranges::stable_sort(summands, {}, &Summand::angle);
+  std::ranges::sort(summands, {}, &Summand::angle);
   Cyclotomic sum;
   std::vector<Summand>& kept = sum.summands_;
   for (Summand& summand : summands) {

@@ -26,12 +26,15 @@ Base default_base(const Allowed& allowed, Purpose purpose) {
 
 void choose_defaults(TypeGraph& graph, std::span<Ty* const> types, Purpose purpose) {
   graph.settle_relations();
-  std::vector<Ty*> open = open_types(types);
+  const std::vector<Ty*> all = open_types(types);
   // The type of an `abs` follows from its operand's, so it waits.
-  std::ranges::stable_partition(open, [&](Ty* type) {
-    return std::ranges::none_of(graph.relations(),
-                                [&](const RealOf& relation) { return resolve(relation.real) == type; });
-  });
+  const auto waits = [&](Ty* type) {
+    return std::ranges::any_of(graph.relations(),
+                               [&](const RealOf& relation) { return resolve(relation.real) == type; });
+  };
+  std::vector<Ty*> open;
+  std::ranges::remove_copy_if(all, std::back_inserter(open), waits);
+  std::ranges::copy_if(all, std::back_inserter(open), waits);
   std::size_t abstract_count = 0;
   for (Ty* type : open) {
     type = resolve(type);

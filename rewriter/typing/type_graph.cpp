@@ -110,9 +110,9 @@ bool TypeGraph::unify(Ty* a, Ty* b, const Span& span) {
     progress_ += changes_.size();
     return true;
   }
-  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-    change->type->allowed = change->allowed;
-    change->type->link = nullptr;
+  for (; !changes_.empty(); changes_.pop_back()) {
+    changes_.back().type->allowed = changes_.back().allowed;
+    changes_.back().type->link = nullptr;
   }
   if (visited_ > limits::kTypeSize) {
     throw Error(span, fmt::format("this type has more than the limit of {} parts", limits::kTypeSize),

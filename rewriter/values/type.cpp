@@ -89,7 +89,7 @@ int Type::width() const { return 8 << (static_cast<int>(base()) - static_cast<in
 
 std::string Type::to_string() const {
   if (is_list_) {
-    const std::string list = "[" + element().to_string() + "]";
+    std::string list = "[" + element().to_string() + "]";
     if (level_.is_unsolved()) return list;
     const bool is_sum = !level_.is_constant() && level_.offset != 0;
     return list + (is_sum ? "^(" + level_.to_string() + ")" : "^" + level_.to_string());

@@ -51,8 +51,9 @@ class GroupWriter {
   // The falling one comes first.
   std::vector<int> levels_of(const Function& function) const {
     std::vector<int> levels = level_variables(function);
-    if (const auto falling = recursion_.falling.find(&function); falling != recursion_.falling.end())
-      std::ranges::stable_partition(levels, [&](int level) { return level == falling->second; });
+    if (const auto falling = recursion_.falling.find(&function); falling != recursion_.falling.end()) {
+      if (std::erase(levels, falling->second) > 0) levels.insert(levels.begin(), falling->second);
+    }
     return levels;
   }
 
