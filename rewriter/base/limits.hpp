@@ -15,5 +15,6 @@ inline constexpr std::size_t kIntegerBits = std::size_t{1} << 28;
 inline constexpr std::size_t kTypeSize = 2000;
 inline constexpr std::size_t kFunctionArgumentSize = 500;
 inline constexpr std::size_t kSpecialisations = 100000;
+inline constexpr std::size_t kRecursionBytes = std::size_t{1} << 30;
 
 }  // namespace tiezip::limits

@@ -27,6 +27,9 @@ class Evaluator {
   ~Evaluator();
 
   void interpret(const Function& opaque, Interpretation meaning);
+  // From now on partial functions are run, by need. Until then they are as unknown as any opaque function, as
+  // a proof requires.
+  Evaluator& run_partial_functions();
 
   // A scalar variable with no value stands for itself.
   Value evaluate(Term term, const Assignment& variables = {});

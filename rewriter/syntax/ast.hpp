@@ -79,6 +79,7 @@ struct Definition {
   Span span;  // of the name in the first clause
   std::optional<TypeExpr> signature;
   std::vector<Clause> clauses;
+  bool is_partial = false;
 };
 
 struct Variable {

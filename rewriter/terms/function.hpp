@@ -49,8 +49,15 @@ struct Function {
   Type result;
   std::vector<Clause> clauses;
   bool is_recursive = false;  // directly or through others
-  bool is_opaque = false;     // a quantified scalar function, which has no clauses
+  bool is_opaque = false;     // a scalar function of which no proof may know anything: it has no clauses
+  // A `partial` function is opaque, since its recursion need not end. Only those who run it read its
+  // equation.
+  bool is_partial = false;
+  Clause equation;
 
+  bool is_quantified() const { return is_opaque && !is_partial; }
+  // What a run follows.
+  std::span<const Clause> equations() const { return is_partial ? std::span(&equation, 1) : clauses; }
   // Only such a function is lifted over lists.
   bool is_scalar() const { return result.is_scalar() && std::ranges::all_of(parameters, &Type::is_scalar); }
 };

@@ -40,6 +40,23 @@ struct Collector {
   }
 };
 
+std::vector<const Function*> callees_of(std::span<const Term> roots, bool enters_partial) {
+  std::vector<const Function*> found;
+  std::unordered_set<const Function*> seen;
+  const auto add_callees = [&](std::span<const Term> terms) {
+    for (const Term term : subterms(terms)) {
+      if (term.is(Kind::Call) && seen.insert(&term.function()).second) found.push_back(&term.function());
+    }
+  };
+  add_callees(roots);
+  // NOLINTNEXTLINE(modernize-loop-convert): the vector grows
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    if (found[next]->is_partial && !enters_partial) continue;
+    for (const Clause& clause : found[next]->equations()) add_callees({&clause.body, 1});
+  }
+  return found;
+}
+
 }  // namespace
 
 Term transform(TermStore& store, Term term, const Replacer& before, const Replacer& after) {
@@ -68,20 +85,14 @@ std::vector<Term> variables_of(Term term) {
   return found;
 }
 
-std::vector<const Function*> functions_of(std::span<const Term> roots) {
-  std::vector<const Function*> found;
-  std::unordered_set<const Function*> seen;
-  const auto add_callees = [&](std::span<const Term> terms) {
-    for (const Term term : subterms(terms)) {
-      if (term.is(Kind::Call) && seen.insert(&term.function()).second) found.push_back(&term.function());
-    }
-  };
-  add_callees(roots);
-  // NOLINTNEXTLINE(modernize-loop-convert): the vector grows
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    for (const Clause& clause : found[next]->clauses) add_callees({&clause.body, 1});
-  }
-  return found;
+std::vector<const Function*> functions_of(std::span<const Term> roots) { return callees_of(roots, false); }
+
+std::vector<const Function*> functions_run_by(std::span<const Term> roots) { return callees_of(roots, true); }
+
+const Function* first_partial_in(std::span<const Term> roots) {
+  const std::vector<const Function*> functions = functions_of(roots);
+  const auto found = std::ranges::find_if(functions, &Function::is_partial);
+  return found == functions.end() ? nullptr : *found;
 }
 
 }  // namespace tiezip

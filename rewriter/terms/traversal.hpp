@@ -29,5 +29,9 @@ std::vector<Term> variables_of(Term term);
 
 // The functions that the terms call, directly or not, each before those it was first seen to call.
 std::vector<const Function*> functions_of(std::span<const Term> roots);
+// The same, with those that only the equations of partial functions call.
+std::vector<const Function*> functions_run_by(std::span<const Term> roots);
+// The first partial function that the terms call, directly or not; null if there is none.
+const Function* first_partial_in(std::span<const Term> roots);
 
 }  // namespace tiezip
