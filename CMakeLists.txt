@@ -15,6 +15,13 @@ add_subdirectory(exec)
 add_subdirectory(workspace)
 add_subdirectory(cli)
 
+find_package(Qt6 6.2 QUIET COMPONENTS Widgets Svg Test)
+if(Qt6_FOUND)
+  add_subdirectory(gui)
+else()
+  message(WARNING "Qt 6 with Widgets, Svg and Test is not found, so the workbench is left out")
+endif()
+
 if(TIEZIP_TESTS)
   enable_testing()
   add_subdirectory(tests)

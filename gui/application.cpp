@@ -1,0 +1,24 @@
+#include "gui/application.hpp"
+
+#include <QPalette>
+#include <QSettings>
+#include <clocale>
+
+#include "gui/theme.hpp"
+
+namespace tiezip::gui {
+
+Application::Application(int& argc, char** argv) : QApplication(argc, argv) {
+  // QApplication takes on the user's locale, but 1.5 must mean the same here as in a spec.
+  std::setlocale(LC_NUMERIC, "C");
+  QLocale::setDefault(QLocale::c());
+  setOrganizationName("tiezip");
+  setApplicationName("tiezip");
+  setApplicationVersion(TIEZIP_VERSION);
+  const QSettings settings;
+  const bool is_desktop_dark = palette().window().color().lightness() < 128;
+  ThemeSwitch::instance().set_dark(settings.value("dark", is_desktop_dark).toBool());
+  ThemeSwitch::instance().set_code_size(settings.value("code_size", theme().code.pointSize()).toInt());
+}
+
+}  // namespace tiezip::gui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QApplication>
+
+namespace tiezip::gui {
+
+// Make it on a deep stack, so that the GUI thread may walk terms.
+class Application : public QApplication {
+ public:
+  Application(int& argc, char** argv);
+};
+
+}  // namespace tiezip::gui
