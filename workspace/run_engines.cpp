@@ -41,7 +41,7 @@ class MemoryWatch {
 };
 
 bool has_fixed_sizes(const Plan& plan) {
-  return std::ranges::all_of(plan.columns, [](Type atom) { return atom.is_in(kFixedSize); });
+  return std::ranges::all_of(plan.main.columns, [](Slot slot) { return slot.atom.is_in(kFixedSize); });
 }
 
 class CubeRunner : public Runner {
@@ -73,7 +73,7 @@ class CubeRunner : public Runner {
     CubeRun run = run_on_cube(plan_, inputs, options_);
     options_.trace = nullptr;
     outputs = std::move(run.outputs);
-    traffic_ = {run.rounds, plan_.bound, run.messages};
+    traffic_ = {run.rounds, plan_.guarantee->bound, run.messages};
     return stopwatch.seconds();
   }
 
@@ -98,8 +98,10 @@ class NativeRunner : public Runner {
   // Each column that a stage writes, and as much again for the kernel's tables and working copies.
   double bytes() const override {
     std::size_t per_node = 0;
-    for (const Stage& stage : plan_.stages) {
-      for (const std::size_t column : stage.writes) per_node += 2 * element_bytes(plan_.columns[column]);
+    for (const Operation& operation : plan_.main.operations) {
+      const Stage& stage = std::get<Stage>(operation);
+      for (const std::size_t column : stage.writes)
+        per_node += 2 * element_bytes(plan_.main.columns[column].atom);
     }
     return std::ldexp(per_node, plan_.level);
   }
@@ -109,8 +111,9 @@ class NativeRunner : public Runner {
       request_.progress("compiling", 0, 0);
       kernel_.emplace(plan_);
     }
-    while (outputs.size() < plan_.outputs.size())
-      outputs.emplace_back(plan_.columns[plan_.outputs[outputs.size()]], std::size_t{1} << plan_.level);
+    while (outputs.size() < plan_.main.outputs.size())
+      outputs.emplace_back(plan_.main.columns[plan_.main.outputs[outputs.size()]].atom,
+                           std::size_t{1} << plan_.level);
     const Stopwatch stopwatch;
     if (kernel_->run(inputs, outputs, threads_) == NativeOutcome::IntOverflow) return std::nullopt;
     return stopwatch.seconds();
@@ -119,7 +122,7 @@ class NativeRunner : public Runner {
   void report(RunResult& result) const override {
     const Cost cost = cost_of(plan_);
     result.engine = Engine::Native;
-    result.traffic = {cost.rounds, plan_.bound, cost.messages};
+    result.traffic = {cost.rounds, plan_.guarantee->bound, cost.messages};
     result.threads = threads_;
     result.compile_seconds = kernel_->compile_seconds();
   }

@@ -36,7 +36,7 @@ struct Job {
 
 std::vector<Type> types_of(const Plan& plan, std::span<const std::size_t> columns) {
   std::vector<Type> types;
-  for (const std::size_t column : columns) types.push_back(plan.columns[column]);
+  for (const std::size_t column : columns) types.push_back(plan.main.columns[column].atom);
   return types;
 }
 
@@ -54,10 +54,11 @@ class Cube {
   }
 
   CubeRun run(std::span<const Column> inputs) {
-    std::vector<const Column*> columns(plan_.columns.size());
+    std::vector<const Column*> columns(plan_.main.columns.size());
     std::map<std::size_t, Column> written;
-    for (std::size_t i = 0; i < inputs.size(); ++i) columns[plan_.inputs[i]] = &inputs[i];
-    for (const Stage& stage : plan_.stages) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) columns[plan_.main.inputs[i]] = &inputs[i];
+    for (const Operation& operation : plan_.main.operations) {
+      const Stage& stage = std::get<Stage>(operation);
       const std::vector<Column*> before = elements_.columns(types_of(plan_, stage.reads));
       for (std::size_t i = 0; i < before.size(); ++i)
         copy_atoms(*columns[stage.reads[i]], 0, *before[i], 0, nodes_);
@@ -67,7 +68,8 @@ class Cube {
         columns[stage.writes[i]] = &written.emplace(stage.writes[i], std::move(*after[i])).first->second;
       elements_.clear();
     }
-    for (const std::size_t column : plan_.outputs) result_.outputs.push_back(std::move(written.at(column)));
+    for (const std::size_t column : plan_.main.outputs)
+      result_.outputs.push_back(std::move(written.at(column)));
     return std::move(result_);
   }
 
@@ -92,10 +94,10 @@ class Cube {
     run_wave();
     if (result_.messages == messages_before) return;
     is_relaying_ = std::ranges::find(actions, Action::Form::Relay, &Action::form) != actions.end();
-    if (++result_.rounds > std::min(plan_.rounds, plan_.bound)) {
+    if (++result_.rounds > std::min(plan_.guarantee->rounds, plan_.guarantee->bound)) {
       throw ClaimFailed(
           fmt::format("the run takes more rounds than it may: its factors need {} and the bound is {}",
-                      plan_.rounds, plan_.bound));
+                      plan_.guarantee->rounds, plan_.guarantee->bound));
     }
   }
 
@@ -132,7 +134,7 @@ class Cube {
       if (!job.post.messages.empty()) options_.trace(result_.rounds, job.post.messages);
     }
     jobs_.clear();
-    options_.progress("running", result_.rounds, plan_.rounds);
+    options_.progress("running", result_.rounds, plan_.guarantee->rounds);
   }
 
   const Plan& plan_;
@@ -189,11 +191,12 @@ double cube_bytes(const Plan& plan) {
   }
   std::size_t per_node = 0;
   double corners = 0;
-  for (const Stage& stage : plan.stages) {
+  for (const Operation& operation : plan.main.operations) {
+    const Stage& stage = std::get<Stage>(operation);
     footprint.hold(types_of(plan, stage.reads));
     corners = std::max(corners, timetable_corners(plan, stage));
     // The last stage's results are its shelf.
-    if (&stage == &plan.stages.back()) continue;
+    if (&operation == &plan.main.operations.back()) continue;
     for (const Type atom : types_of(plan, stage.writes)) per_node += storage_bytes(atom);
   }
   for (const auto& [atom, count] : footprint.shelf)

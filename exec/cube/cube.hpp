@@ -25,12 +25,12 @@ struct CubeOptions {
 };
 
 struct CubeRun {
-  std::vector<Column> outputs;  // those of Plan::outputs
+  std::vector<Column> outputs;  // those of the main routine's outputs
   int rounds = 0;
   std::uint64_t messages = 0;
 };
 
-// Runs the plan round by round on the columns of Plan::inputs. Throws ClaimFailed at the first round past
+// Runs the plan round by round on the main routine's inputs. Throws ClaimFailed at the first round past
 // Plan::rounds or Plan::bound, and Stopped when cancelled.
 CubeRun run_on_cube(const Plan& plan, std::span<const Column> inputs, const CubeOptions& options = {});
 

@@ -40,7 +40,7 @@ class Timetabler {
   std::vector<Action> run(const Stage& stage) {
     for (std::size_t i = 0; i <= stage.procedure; ++i) add_effects(plan_.procedures[i]);
     Arrival start{.window = (Label{1} << plan_.level) - 1};
-    for (const std::size_t column : stage.reads) start.atoms.push_back(plan_.columns[column]);
+    for (const std::size_t column : stage.reads) start.atoms.push_back(plan_.main.columns[column].atom);
     arrivals_[stage.procedure][start] = {0};
     // Callers come last in a plan, so all of a procedure's arrivals are known when its turn comes.
     for (std::size_t i = stage.procedure + 1; i-- > 0;) {
@@ -60,6 +60,7 @@ class Timetabler {
   static Effect effect(const PermuteStep& step) {
     return {{2 * static_cast<int>(bit_swaps(step).size()), 0}};
   }
+  static Effect effect(const RouteStep& /*step*/) { throw std::logic_error("no timetable for a route"); }
   static Effect effect(const ExchangeStep& step) {
     std::vector<Type> atoms = output_types(step.formula);
     atoms.resize(atoms.size() / 2);
@@ -99,6 +100,8 @@ class Timetabler {
   }
 
   void add(const MapStep& /*step*/, const Action& action) { actions_.push_back(action); }
+
+  void add(const RouteStep& /*step*/, const Action& /*action*/) {}
 
   void add(const ExchangeStep& step, Action action) {
     action.form = Action::Form::Exchange;

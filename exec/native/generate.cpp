@@ -68,9 +68,10 @@ GeneratedCode generate(const Plan& plan, const Target& target) {
   Program program(plan, target);
   const Flattener flattener(plan);
   std::vector<NodeId> stages;
-  for (const Stage& stage : plan.stages) {
+  for (const Operation& operation : plan.main.operations) {
+    const Stage& stage = std::get<Stage>(operation);
     Row row;
-    for (const std::size_t column : stage.reads) row.push_back(plan.columns[column]);
+    for (const std::size_t column : stage.reads) row.push_back(plan.main.columns[column].atom);
     program.begin(stage);
     stages.push_back(
         StageWriter(program, plan, flattener).write(stage.procedure, row, Buffer::Input, Buffer::Home));

@@ -114,6 +114,11 @@ class LeafWriter {
     }
   }
 
+  static void follow(const RouteStep& step, std::vector<Element>& elements) {
+    const std::vector<Element> before = elements;
+    for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = before[step.sources[i]];
+  }
+
   void follow(const SplitStep& step, std::vector<Element>& elements) {
     std::vector<Element> half(elements.size() / 2);
     for (const std::size_t side : {0, 1}) {

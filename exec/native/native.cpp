@@ -32,10 +32,10 @@ std::optional<std::string> formula_refusal(const Formula& formula) {
 
 // Of the 64-bit copies of its columns of int.
 double word_bytes(const Plan& plan) {
-  const auto is_int = [&](std::size_t column) { return plan.columns[column] == Base::Int; };
-  return std::ldexp(
-      8.0 * (std::ranges::count_if(plan.inputs, is_int) + std::ranges::count_if(plan.outputs, is_int)),
-      plan.level);
+  const auto is_int = [&](std::size_t column) { return plan.main.columns[column].atom == Base::Int; };
+  return std::ldexp(8.0 * (std::ranges::count_if(plan.main.inputs, is_int) +
+                           std::ranges::count_if(plan.main.outputs, is_int)),
+                    plan.level);
 }
 
 // False if one does not fit.
@@ -58,7 +58,7 @@ void widen(const Column& words, Column& exact) {
 }  // namespace
 
 std::optional<std::string> native_refusal(const Plan& plan) {
-  for (const Type type : plan.columns) {
+  for (const auto& [type, level] : plan.main.columns) {
     if (auto reason = type_refusal(type)) return reason;
   }
   for (const Formula* formula : native::formulas_of(plan)) {
@@ -101,11 +101,12 @@ NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
   const auto run = reinterpret_cast<decltype(Loaded::run)>(library.symbol("tiezip_run"));
   loaded_ = std::make_unique<Loaded>(Loaded{library, run, {create(), destroy}, std::size_t{1} << plan.level});
   if (!loaded_->state) throw std::bad_alloc();
-  for (const auto* columns : {&plan.inputs, &plan.outputs}) {
+  for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
     for (const std::size_t column : *columns) {
-      loaded_->types.push_back(plan.columns[column]);
+      loaded_->types.push_back(plan.main.columns[column].atom);
       loaded_->words.emplace_back();
-      if (plan.columns[column] == Base::Int) loaded_->words.back().emplace(Base::I64, loaded_->size);
+      if (plan.main.columns[column].atom == Base::Int)
+        loaded_->words.back().emplace(Base::I64, loaded_->size);
     }
   }
 }

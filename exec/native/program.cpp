@@ -41,7 +41,7 @@ long lane_bytes(Type atom) { return atom_bytes(atom) / (atom.is_in(kComplexFloat
 
 int choose_lane_bits(const Plan& plan, const Target& target) {
   long widest = 1;
-  for (const Type type : plan.columns) widest = std::max(widest, lane_bytes(type));
+  for (const auto& [type, level] : plan.main.columns) widest = std::max(widest, lane_bytes(type));
   for (const Formula* formula : formulas_of(plan)) {
     for (const Instruction& instruction : formula->code) {
       if (instruction.form == Instruction::Form::Position) widest = std::max(widest, 4L);
@@ -68,7 +68,7 @@ long element_bytes(const Row& row) {
 
 Program::Program(const Plan& plan, const Target& target)
     : plan_(plan), target_(target), lane_bits_(choose_lane_bits(plan, target)) {
-  for (const auto* columns : {&plan.inputs, &plan.outputs}) {
+  for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
     for (const std::size_t column : *columns) columns_[column] = add_array({"kCaller"});
   }
 }
@@ -80,7 +80,7 @@ int Program::add_array(Array array) {
 
 int Program::column_array(std::size_t column) {
   if (!columns_.contains(column))
-    columns_[column] = add_array({"kTeam", atom_bytes(plan_.columns[column]) << level()});
+    columns_[column] = add_array({"kTeam", atom_bytes(plan_.main.columns[column].atom) << level()});
   return columns_[column];
 }
 
@@ -89,7 +89,7 @@ void Program::begin(const Stage& stage) {
   for (const Buffer buffer : {Buffer::Input, Buffer::Home}) {
     Row row;
     for (const std::size_t column : buffer == Buffer::Input ? stage.reads : stage.writes) {
-      row.push_back(plan_.columns[column]);
+      row.push_back(plan_.main.columns[column].atom);
       stage_columns_[{buffer, row.back(), occurrence(row, row.size() - 1)}] = column_array(column);
     }
   }
@@ -157,7 +157,8 @@ std::string Program::text(const std::vector<NodeId>& stages) {
   parent("kRepeat", 0, stages, largest_bytes_);
   std::string text =
       fmt::format("{}\nconstexpr int kLanes = {};\n{}{}", kHeading, 1 << lane_bits_, kRuntime, definitions_);
-  text += fmt::format("\nconstexpr int kColumnCount = {};\n", plan_.inputs.size() + plan_.outputs.size());
+  text += fmt::format("\nconstexpr int kColumnCount = {};\n",
+                      plan_.main.inputs.size() + plan_.main.outputs.size());
   text += "const Array kArrays[] = {\n";
   for (const Array& array : arrays_)
     text += fmt::format("  {{{}, {}{}}},\n", array.owner, array.bytes, array.filling);

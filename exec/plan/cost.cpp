@@ -32,6 +32,7 @@ struct StepCost {
     const std::size_t swaps = bit_swaps(step).size();
     return {static_cast<int>(2 * swaps), swaps * nodes, static_cast<double>(2 * swaps * nodes)};
   }
+  Cost operator()(const RouteStep& /*step*/) const { throw std::logic_error("no cost for a route"); }
   Cost operator()(const SplitStep& step) const {
     const Cost& low = procedures[step.low];
     const Cost& high = procedures[step.high];
@@ -51,7 +52,8 @@ Cost cost_of(const Plan& plan) {
     procedures.push_back(cost);
   }
   Cost total;
-  for (const Stage& stage : plan.stages) total += procedures[stage.procedure];
+  for (const Operation& operation : plan.main.operations)
+    total += procedures[std::get<Stage>(operation).procedure];
   return total;
 }
 

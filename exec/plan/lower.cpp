@@ -78,20 +78,21 @@ class Lowering {
  public:
   Lowering(TermStore& store, const Analysis& analysis, int level) : store_(store), analysis_(analysis) {
     plan_.level = level;
+    plan_.guarantee = Guarantee{};
     for (const TemplateCall& call : analysis.calls) calls_[call.call] = &call;
   }
 
   Plan run() {
     for (const Term parameter : analysis_.function.parameters) {
       const auto& columns = columns_[parameter] = add_columns(parameter);
-      plan_.inputs.insert(plan_.inputs.end(), columns.begin(), columns.end());
+      plan_.main.inputs.insert(plan_.main.inputs.end(), columns.begin(), columns.end());
     }
     std::vector<Term> results;
     collect_lists(analysis_.body, results);
     for (const Term result : results) count_readers(result);
     for (const Term result : results) {
       const std::vector<std::size_t> columns = add_stage(local_chain(result), result);
-      plan_.outputs.insert(plan_.outputs.end(), columns.begin(), columns.end());
+      plan_.main.outputs.insert(plan_.main.outputs.end(), columns.begin(), columns.end());
     }
     return std::move(plan_);
   }
@@ -149,24 +150,25 @@ class Lowering {
     Chain chain = local_chain(call.argument);
     for (const Family& phase : phases_of(factors))
       append(chain.steps, FactorLowering(store_, phase, plan_).steps(phase.root, plan_.level));
-    plan_.rounds += scheduled_rounds(store_, factors, plan_.level);
-    plan_.bound += rounds_per_level(factors) * plan_.level;
+    plan_.guarantee->rounds += scheduled_rounds(store_, factors, plan_.level);
+    plan_.guarantee->bound += rounds_per_level(factors) * plan_.level;
     return chain;
   }
 
   std::vector<std::size_t> add_columns(Term list) {
     std::vector<std::size_t> columns;
     for (const Type atom : list.type().element().leaves()) {
-      columns.push_back(plan_.columns.size());
-      plan_.columns.push_back(atom);
+      columns.push_back(plan_.main.columns.size());
+      plan_.main.columns.push_back({atom, plan_.level});
     }
     return columns;
   }
 
   std::vector<std::size_t> add_stage(Chain chain, Term list) {
     const std::size_t procedure = intern(plan_, {plan_.level, std::move(chain.steps)});
-    plan_.stages.push_back({procedure, std::move(chain.reads), add_columns(list)});
-    return plan_.stages.back().writes;
+    std::vector<std::size_t> writes = add_columns(list);
+    plan_.main.operations.emplace_back(Stage{procedure, std::move(chain.reads), writes});
+    return writes;
   }
 
   TermStore& store_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -33,12 +35,21 @@ struct Formula {
   friend bool operator==(const Formula&, const Formula&) = default;
 };
 
+// Where a step comes from, to be shown to people. No engine acts on it, and it makes no two steps differ.
+struct Caption {
+  enum class Phase { General, Down, Moving, Up };
+  Phase phase = Phase::General;
+  std::string function;
+  friend bool operator==(const Caption& /*a*/, const Caption& /*b*/) { return true; }
+};
+
 // A procedure changes one sublist in place. Steps number the bits of an index into that sublist, its window,
 // from the lowest. An element is a row of atoms, whose types a map or an exchange may change.
 
 // Changes each element alone. The position is its index.
 struct MapStep {
   Formula formula;
+  Caption caption;
   friend bool operator==(const MapStep&, const MapStep&) = default;
 };
 
@@ -47,13 +58,24 @@ struct MapStep {
 struct ExchangeStep {
   int bit = 0;
   Formula formula;
+  Caption caption;
   friend bool operator==(const ExchangeStep&, const ExchangeStep&) = default;
 };
 
-// Moves the elements: bit b of the new index is bit source_bits[b] of the old one.
+// Moves the elements: bit b of the new index is bit source_bits[b] of the old one, complemented if bit b of
+// `flips` is set.
 struct PermuteStep {
   std::vector<int> source_bits;
+  std::uint64_t flips = 0;
+  Caption caption;
   friend bool operator==(const PermuteStep&, const PermuteStep&) = default;
+};
+
+// Moves the elements in any way: the new element i is the old element sources[i].
+struct RouteStep {
+  std::vector<std::uint32_t> sources;
+  Caption caption;
+  friend bool operator==(const RouteStep&, const RouteStep&) = default;
 };
 
 // Runs two procedures of one level less at once, on the elements in which `bit` is 0 and 1. Their windows are
@@ -62,10 +84,11 @@ struct SplitStep {
   int bit = 0;
   std::size_t low = 0;
   std::size_t high = 0;
+  Caption caption;
   friend bool operator==(const SplitStep&, const SplitStep&) = default;
 };
 
-using PlanStep = std::variant<MapStep, ExchangeStep, PermuteStep, SplitStep>;
+using PlanStep = std::variant<MapStep, ExchangeStep, PermuteStep, RouteStep, SplitStep>;
 
 struct Procedure {
   int level = 0;
@@ -73,26 +96,79 @@ struct Procedure {
   friend bool operator==(const Procedure&, const Procedure&) = default;
 };
 
-// A procedure of the plan's level, run on whole columns. It leaves those that it reads as they are.
+// A routine is a function at fixed levels, as a graph of operations on columns. A column holds one atom of
+// each element of a list, and a scalar's has level 0. It is an input, or is written by one operation.
+struct Slot {
+  Type atom;
+  int level = 0;
+  friend bool operator==(const Slot&, const Slot&) = default;
+};
+
+// Runs a procedure on columns of its level. A chain of functions is one stage, so that engines can fuse it.
+// It may read no column, if the procedure starts with a map of no inputs.
 struct Stage {
   std::size_t procedure = 0;
   std::vector<std::size_t> reads;
   std::vector<std::size_t> writes;
+  friend bool operator==(const Stage&, const Stage&) = default;
 };
 
-// What every engine runs: one function at one level. A column holds one atom of each of the 2^level elements
-// of a list, and is an input or is written by one stage. A chain of functions is one stage, so engines can
-// fuse it.
+// Another way to index a column: a half, an end element, a repeated scalar, a reversal. Its element i is the
+// one at `origin` xor the sum, over each bit b that is set in i, of 2^bits[b]. A bit of kRepeat adds nothing.
+struct View {
+  static constexpr int kRepeat = -1;
+  std::size_t read = 0;
+  std::size_t write = 0;
+  std::vector<int> bits;  // distinct, but for kRepeat
+  std::uint64_t origin = 0;
+  friend bool operator==(const View&, const View&) = default;
+};
+
+// A column of one level more, in which `bit` of the index tells `low` from `high`.
+struct Join {
+  int bit = 0;
+  std::size_t low = 0;
+  std::size_t high = 0;
+  std::size_t write = 0;
+  friend bool operator==(const Join&, const Join&) = default;
+};
+
+// Calls of one routine, none of which needs another's results, so that they can run as one.
+struct CallGroup {
+  struct Call {
+    std::vector<std::size_t> reads;   // for Routine::inputs
+    std::vector<std::size_t> writes;  // for Routine::outputs
+    friend bool operator==(const Call&, const Call&) = default;
+  };
+  std::size_t routine = 0;
+  std::vector<Call> calls;
+  friend bool operator==(const CallGroup&, const CallGroup&) = default;
+};
+
+using Operation = std::variant<Stage, View, Join, CallGroup>;
+
+struct Routine {
+  std::vector<Slot> columns;
+  std::vector<Operation> operations;  // each after those that write what it reads
+  std::vector<std::size_t> inputs;    // the atoms of each parameter in turn
+  std::vector<std::size_t> outputs;   // likewise of each result; each is written here, and stands once
+  Caption caption;
+  friend bool operator==(const Routine&, const Routine&) = default;
+};
+
+// The rounds on the cube of a plan that is made of verified factors alone.
+struct Guarantee {
+  int rounds = 0;  // at most, by their recurrence
+  int bound = 0;   // that the theorems allow
+};
+
+// What every engine runs: one function at one level. Its size grows with the level, not with the length.
 struct Plan {
-  int level = 0;
+  int level = 0;                      // of the longest input, and so of the cube
   std::vector<Procedure> procedures;  // callees first; equal ones are one, so a uniform split has low == high
-  std::vector<Type> columns;
-  std::vector<Stage> stages;
-  std::vector<std::size_t> inputs;  // the atoms of each list parameter in turn
-  std::vector<std::size_t>
-      outputs;     // likewise of each result; each is written by a stage, and stands here once
-  int rounds = 0;  // that the verified factors take on the cube, by their recurrence
-  int bound = 0;   // that Theorems 11 and 12 allow
+  std::vector<Routine> routines;      // callees first
+  Routine main;
+  std::optional<Guarantee> guarantee;
 };
 
 }  // namespace tiezip

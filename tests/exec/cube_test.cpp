@@ -101,16 +101,16 @@ TEST_CASE("a node sends only what its partner reads") {
 
 TEST_CASE("a run past its rounds or its bound fails") {
   Subject subject(kPaper, "sms", "int");
-  for (int Plan::* limit : {&Plan::rounds, &Plan::bound}) {
+  for (int Guarantee::* limit : {&Guarantee::rounds, &Guarantee::bound}) {
     Plan plan = subject.plan(3);
-    plan.*limit = 5;
+    (*plan.guarantee).*limit = 5;
     CHECK_THROWS_AS(run_on_cube(plan, subject.input(3).columns), ClaimFailed);
   }
 }
 
 TEST_CASE("a plan shares its procedures, and fuses a chain") {
   const Plan plan = Subject(kPaper, "rev . square . sum", "i64").plan(40);
-  CHECK(plan.stages.size() == 1);
+  CHECK(plan.main.operations.size() == 1);
   CHECK(plan.procedures.size() <= 2 * 40);
   CHECK(cost_of(plan).messages == (std::uint64_t{80} << 40));
 }

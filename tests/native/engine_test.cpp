@@ -85,7 +85,7 @@ TEST_CASE("an int that does not fit is reported, on any thread, and forgotten by
   const Plan plan = plan_of("import \"paper.pwl\"", "sms", "int", 15);
   NativeKernel kernel(plan);
   std::vector<Column> inputs = random_inputs(plan, 0);
-  std::vector<Column> outputs = columns_for(plan, plan.outputs);
+  std::vector<Column> outputs = columns_for(plan, plan.main.outputs);
   for (const int threads : {1, 3}) {
     for (const int bits : {32, 64, 20}) {
       const Value large = Value::of(shift_left(Integer(1), bits));
@@ -102,7 +102,7 @@ TEST_CASE("the generated code takes arrays of any alignment", "[engine]") {
   // With so small a cache it would stream its stores, which need alignment.
   const NativeOptions options{.cache_bytes = 256};
   const std::vector<Column> inputs = random_inputs(plan, 0);
-  std::vector<Column> expected = columns_for(plan, plan.outputs);
+  std::vector<Column> expected = columns_for(plan, plan.main.outputs);
   REQUIRE(NativeKernel(plan, options).run(inputs, expected, 1) == NativeOutcome::Done);
 
   const native::Library library =

@@ -187,8 +187,8 @@ std::string described(const Case& tried, const Trial& trial) {
 void check_operators(Type type, const NativeOptions& options) {
   const std::vector<Case> cases = cases_for(type);
   const Plan plan = plan_for(cases);
-  std::vector<Column> inputs = columns_for(plan, plan.inputs);
-  std::vector<Column> outputs = columns_for(plan, plan.outputs);
+  std::vector<Column> inputs = columns_for(plan, plan.main.inputs);
+  std::vector<Column> outputs = columns_for(plan, plan.main.outputs);
   std::vector<std::vector<Trial>> fitting(cases.size());
   std::vector<Trial> overflowing;
   for (std::size_t which = 0, first_input = 0; which < cases.size();

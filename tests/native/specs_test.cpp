@@ -24,7 +24,7 @@ Plan library_plan(const std::string& spec, const std::string& function, const st
 }
 
 std::vector<Column> run(const Plan& plan, const std::vector<Column>& inputs) {
-  std::vector<Column> outputs = columns_for(plan, plan.outputs);
+  std::vector<Column> outputs = columns_for(plan, plan.main.outputs);
   REQUIRE(NativeKernel(plan).run(inputs, outputs, 1) == NativeOutcome::Done);
   return outputs;
 }

@@ -53,13 +53,13 @@ std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>
   std::vector<Column> columns;
   columns.reserve(which.size());
   for (const std::size_t column : which)
-    columns.emplace_back(plan.columns[column], std::size_t{1} << plan.level);
+    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.level);
   return columns;
 }
 
 std::vector<Column> random_inputs(const Plan& plan, std::uint64_t seed) {
   std::mt19937_64 random(seed);
-  std::vector<Column> columns = columns_for(plan, plan.inputs);
+  std::vector<Column> columns = columns_for(plan, plan.main.inputs);
   for (Column& column : columns) fill(column, random);
   return columns;
 }
@@ -81,7 +81,7 @@ void check_against_cube(const Plan& plan, const NativeOptions& options) {
   NativeKernel kernel(plan, options);
   for (const int threads : {1, 2, 3}) {
     CAPTURE(threads);
-    std::vector<Column> outputs = columns_for(plan, plan.outputs);
+    std::vector<Column> outputs = columns_for(plan, plan.main.outputs);
     REQUIRE(kernel.run(inputs, outputs, threads) == NativeOutcome::Done);
     for (std::size_t i = 0; i < outputs.size(); ++i)
       CHECK(difference(outputs[i], expected[i]) <= (outputs[i].type() == Base::C64 ? 2e-6 : 4e-15));
@@ -94,15 +94,15 @@ Plan plan_of(std::vector<Procedure> procedures, const std::vector<Type>& inputs,
              const std::vector<Type>& outputs) {
   Plan plan{.level = procedures.back().level,
             .procedures = std::move(procedures),
-            .rounds = 100000,
-            .bound = 100000};
+            .guarantee = Guarantee{100000, 100000}};
   for (const std::vector<Type>* types : {&inputs, &outputs}) {
     for (const Type type : *types) {
-      (plan.columns.size() < inputs.size() ? plan.inputs : plan.outputs).push_back(plan.columns.size());
-      plan.columns.push_back(type);
+      (plan.main.columns.size() < inputs.size() ? plan.main.inputs : plan.main.outputs)
+          .push_back(plan.main.columns.size());
+      plan.main.columns.push_back({type, plan.level});
     }
   }
-  plan.stages = {{plan.procedures.size() - 1, plan.inputs, plan.outputs}};
+  plan.main.operations = {Stage{plan.procedures.size() - 1, plan.main.inputs, plan.main.outputs}};
   return plan;
 }
 
