@@ -14,6 +14,9 @@ const Column& RootTables::powers(Type atom, int order_level, std::size_t count) 
 
 NodeProgram::NodeProgram(Formula formula, std::size_t positions, std::size_t block, RootTables& roots)
     : formula_(std::move(formula)) {
+  for (std::size_t shift = 0; shift < formula_.position_bits.size(); shift += 8) {
+    for (Label byte = 0; byte < 256; ++byte) read_of_byte_.push_back(formula_.position_read(byte << shift));
+  }
   for (const Instruction& instruction : formula_.code) {
     Prepared& prepared = prepared_.emplace_back();
     std::vector<Type> operands;
@@ -41,8 +44,19 @@ NodeProgram::NodeProgram(Formula formula, std::size_t positions, std::size_t blo
   }
 }
 
+std::vector<Label> NodeProgram::positions_read(std::span<const Label> positions) const {
+  std::vector<Label> read(positions.size());
+  for (std::size_t byte = 0; byte < read_of_byte_.size() / 256; ++byte) {
+    for (std::size_t i = 0; i < read.size(); ++i)
+      read[i] |= read_of_byte_[256 * byte + (positions[i] >> 8 * byte & 255)];
+  }
+  return read;
+}
+
 std::vector<const Column*> NodeProgram::run(std::span<Column* const> inputs, std::span<const Label> positions,
                                             std::span<Column* const> registers) const {
+  std::vector<Label> reordered;
+  if (uses_position_ && !read_of_byte_.empty()) positions = reordered = positions_read(positions);
   std::vector<const Column*> values;
   values.reserve(formula_.code.size());
   auto next_register = registers.begin();

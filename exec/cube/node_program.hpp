@@ -38,7 +38,10 @@ class NodeProgram {
     const Column* powers = nullptr;
   };
 
+  std::vector<Label> positions_read(std::span<const Label> positions) const;
+
   Formula formula_;
+  std::vector<Label> read_of_byte_;  // Formula::position_read() of each value of each byte, if it reorders
   std::vector<Prepared> prepared_;
   std::vector<Type> registers_;
   bool uses_position_ = false;

@@ -133,7 +133,7 @@ class LeafWriter {
                              const std::vector<Atom>& inputs) {
     std::size_t round = 0;
     for (const Atom input : inputs) round = std::max(round, locations_[input].round);
-    Task task{position, inputs};
+    Task task{formula.position_read(position), inputs};
     for (const std::size_t output : formula.outputs) {
       const Instruction& instruction = formula.code[output];
       task.outputs.push_back(is_input(instruction) ? inputs[instruction.index] : add_atom({round + 1}));

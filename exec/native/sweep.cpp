@@ -12,6 +12,13 @@ Row element_result(const Formula& formula, bool is_exchange) {
   return row;
 }
 
+// The dimensions of a step's position, in the order in which its formula reads them.
+Dimensions as_read_by(const Formula& formula, const Dimensions& position) {
+  Dimensions read = position;
+  std::ranges::transform(formula.position_bits, read.begin(), [&](int bit) { return position[bit]; });
+  return read;
+}
+
 }  // namespace
 
 Dimensions first_dimensions(int count) {
@@ -65,9 +72,10 @@ bool Flattener::is_uniform(const PlanStep& step) const {
 
 void Flattener::append(const PlanStep& step, Dimensions& window, std::vector<Action>& actions) const {
   if (const auto* map = std::get_if<MapStep>(&step)) {
-    actions.push_back({&map->formula, std::nullopt, window});
+    actions.push_back({&map->formula, std::nullopt, as_read_by(map->formula, window)});
   } else if (const auto* exchange = std::get_if<ExchangeStep>(&step)) {
-    actions.push_back({&exchange->formula, window[exchange->bit], without(window, {window[exchange->bit]})});
+    actions.push_back({&exchange->formula, window[exchange->bit],
+                       as_read_by(exchange->formula, without(window, {window[exchange->bit]}))});
   } else if (const auto* permute = std::get_if<PermuteStep>(&step)) {
     const Dimensions old = window;
     std::ranges::transform(permute->source_bits, window.begin(), [&](int bit) { return old[bit]; });

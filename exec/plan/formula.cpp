@@ -125,7 +125,7 @@ Formula slice(const Formula& formula, std::size_t first, std::size_t count) {
     if (!is_used[i]) continue;
     for (const std::size_t operand : formula.code[i].operands) is_used[operand] = true;
   }
-  Formula part{.inputs = formula.inputs};
+  Formula part{.inputs = formula.inputs, .position_bits = formula.position_bits};
   std::vector<std::size_t> places(formula.code.size());
   for (std::size_t i = 0; i < formula.code.size(); ++i) {
     if (!is_used[i]) continue;

@@ -14,17 +14,19 @@ using Steps = std::vector<PlanStep>;
 
 void append(Steps& steps, const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); }
 
-Steps inversion(int level) {
+using Phase = Caption::Phase;
+
+Steps inversion(int level, Phase phase) {
   if (level < 2) return {};
-  PermuteStep reversal{std::vector<int>(level)};
+  PermuteStep reversal{.source_bits = std::vector<int>(level), .caption = {phase, "inv"}};
   std::iota(reversal.source_bits.rbegin(), reversal.source_bits.rend(), 0);
   return {reversal};
 }
 
-Steps mapping(TermStore& store, const Abstraction& local, int level) {
+Steps mapping(TermStore& store, const Abstraction& local, int level, const Caption& caption = {}) {
   Formula formula = inline_locals(store, {&local, 1}, level);
   if (is_identity(formula)) return {};
-  return {MapStep{std::move(formula)}};
+  return {MapStep{std::move(formula), caption}};
 }
 
 std::size_t intern(Plan& plan, const Procedure& procedure) {
@@ -36,12 +38,12 @@ std::size_t intern(Plan& plan, const Procedure& procedure) {
 // The procedures of one factor, whose members all split and join alike.
 class FactorLowering {
  public:
-  FactorLowering(TermStore& store, const Family& family, Plan& plan)
-      : store_(store), family_(family), plan_(plan) {}
+  FactorLowering(TermStore& store, const Family& family, Phase phase, Plan& plan)
+      : store_(store), family_(family), phase_(phase), plan_(plan) {}
 
   Steps steps(Callee callee, int level) {
     if (callee.form == Callee::Form::Id) return {};
-    if (callee.form == Callee::Form::Inv) return inversion(level);
+    if (callee.form == Callee::Form::Inv) return inversion(level, phase_);
     const std::pair key(callee.member, level);
     if (!known_.contains(key)) known_.emplace(key, member_steps(family_.members[callee.member], level));
     return known_.at(key);
@@ -50,25 +52,27 @@ class FactorLowering {
  private:
   Steps member_steps(const Member& member, int level) {
     if (member.split != member.join) throw std::logic_error("a factor is not homogeneous");
-    if (level == 0) return mapping(store_, member.t, 0);
+    const Caption caption{phase_, member.origin};
+    if (level == 0) return mapping(store_, member.t, 0, caption);
     const int bit = member.split == Constructor::Tie ? level - 1 : 0;
-    Steps all = exchange({member.g, member.h}, bit, level);
+    Steps all = exchange({member.g, member.h}, bit, level, caption);
     const Procedure low{level - 1, steps(member.f0, level - 1)};
     const Procedure high{level - 1, steps(member.f1, level - 1)};
     if (!low.steps.empty() || !high.steps.empty())
-      all.emplace_back(SplitStep{bit, intern(plan_, low), intern(plan_, high)});
-    append(all, exchange({member.k, member.j}, bit, level));
+      all.emplace_back(SplitStep{bit, intern(plan_, low), intern(plan_, high), caption});
+    append(all, exchange({member.k, member.j}, bit, level, caption));
     return all;
   }
 
-  Steps exchange(const std::array<Abstraction, 2>& adjusters, int bit, int level) {
+  Steps exchange(const std::array<Abstraction, 2>& adjusters, int bit, int level, const Caption& caption) {
     Formula formula = inline_locals(store_, adjusters, level - 1);
     if (is_identity(formula)) return {};
-    return {ExchangeStep{bit, std::move(formula)}};
+    return {ExchangeStep{bit, std::move(formula), caption}};
   }
 
   TermStore& store_;
   const Family& family_;
+  Phase phase_;
   Plan& plan_;
   std::map<std::pair<std::size_t, int>, Steps> known_;
 };
@@ -148,8 +152,13 @@ class Lowering {
     const TemplateCall& call = *calls_.at(term);
     const Factors& factors = call.factors;
     Chain chain = local_chain(call.argument);
-    for (const Family& phase : phases_of(factors))
-      append(chain.steps, FactorLowering(store_, phase, plan_).steps(phase.root, plan_.level));
+    const std::vector<Family> phases = phases_of(factors);
+    for (const Family& family : phases) {
+      const Phase phase = &family == &phases.front()  ? Phase::Down
+                          : &family == &phases.back() ? Phase::Up
+                                                      : Phase::Moving;
+      append(chain.steps, FactorLowering(store_, family, phase, plan_).steps(family.root, plan_.level));
+    }
     plan_.guarantee->rounds += scheduled_rounds(store_, factors, plan_.level);
     plan_.guarantee->bound += rounds_per_level(factors) * plan_.level;
     return chain;

@@ -32,6 +32,16 @@ struct Formula {
   std::vector<Type> inputs;
   std::vector<Instruction> code;
   std::vector<std::size_t> outputs;
+  // Bit b of what Position and Root read is bit position_bits[b] of the step's position. Empty if they read
+  // that as it is. It lets a list stay in another order than its formulas count in.
+  std::vector<int> position_bits;
+
+  std::uint64_t position_read(std::uint64_t position) const {
+    std::uint64_t read = position_bits.empty() ? position : 0;
+    for (std::size_t bit = 0; bit < position_bits.size(); ++bit)
+      read |= (position >> position_bits[bit] & 1) << bit;
+    return read;
+  }
   friend bool operator==(const Formula&, const Formula&) = default;
 };
 

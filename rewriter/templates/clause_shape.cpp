@@ -45,7 +45,7 @@ class ShapeReader {
     values.insert({{pattern[0], p_}, {pattern[1], q_}});
     std::optional<ClauseShape> shape = as_written(clauses[1], values);
     if (!shape) shape = as_found(as_join(opener_.open(substitute(store_, clauses[1].body, values))));
-    shape->member.name = opener_.name_of(function_);
+    shape->member.name = shape->member.origin = opener_.name_of(function_);
     shape->member.split = pattern.constructor();
     shape->member.t = base_adjuster(clauses[0]);
     return *shape;

@@ -27,6 +27,7 @@ struct Member {
   Constructor join = Constructor::Tie;
   Abstraction t, g, h, k, j;
   Callee f0, f1;
+  std::string origin;  // the user's function that it is, or is a factor of
 };
 
 // A template function with all that it calls. The members' input types may differ; their output type is one.
@@ -38,11 +39,13 @@ struct Family {
   std::vector<Term> scalars;  // the variables, beside their parameters, that the adjusters use
 };
 
-// f = up . down. For a CDF also inv . down = homogeneous, so f = up . inv . homogeneous.
+// For an HDF or a CDF, f = up . down. For a CDF also inv . down = homogeneous, so f = up . inv . homogeneous.
+// For a mixed family, f = up . permutation . down, where down joins as it splits.
 struct Factors {
   Family down;
   std::optional<Family> homogeneous;
   Family up;
+  std::optional<Family> permutation;
 };
 
 // For each member, the members that it calls.
