@@ -1,11 +1,12 @@
 #include "workspace/explain.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "rewriter/base/files.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/specs.hpp"
 
@@ -18,6 +19,7 @@ struct Options {
   std::string file;
   std::string function;
   std::string type;
+  std::string dot;
   bool json = false;
   bool algorithm = false;
 };
@@ -36,12 +38,14 @@ Json factors_json(const ExplainedFactors& stage) {
 }
 
 Json to_json(const Explanation& explanation, bool with_algorithm) {
-  const auto& [type, function_class, call_groups, stages, source, cost, obstacle, algorithm] = explanation;
+  const auto& [type, function_class, flow, stages, source, cost, obstacle, algorithm] = explanation;
   Json json = {{"class", name_of(function_class)},
                {"order", is_template(explanation) ? or_null(stages[0].order) : Json()},
                {"source", source},
                {"factors", is_template(explanation) ? factors_json(stages[0]) : Json()},
-               {"call_groups", or_null(call_groups)},
+               {"call_groups", or_null(flow.call_groups)},
+               {"strict", or_null(flow.strict)},
+               {"grain", or_null(flow.grain)},
                {"type", type},
                {"rounds", cost ? Json(cost->rounds) : Json()},
                {"bound", cost ? Json(cost->bound) : Json()},
@@ -83,14 +87,18 @@ std::string to_text(const Explanation& explanation, const std::string& function)
     line("rounds", fmt::format("{}  (bound: {})", explanation.cost->rounds, explanation.cost->bound));
     line("work", explanation.cost->work);
   }
-  if (explanation.call_groups)
-    line("groups", fmt::format("{} of independent recursive calls", *explanation.call_groups));
+  const auto& [call_groups, strict, grain] = explanation.flow;
+  if (call_groups) line("groups", fmt::format("{} of independent recursive calls", *call_groups));
+  if (strict) line("strict", fmt::format("{}", fmt::join(*strict, ", ")));
+  if (grain) line("grain", fmt::format("{:.2f}", *grain));
   return explanation.source.empty() ? text : text + "\n" + explanation.source;
 }
 
 Exit run(const Options& options) {
   const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
-  const Explanation explanation = explain(*open_spec(options.file), options.function, element);
+  const auto spec = open_spec(options.file);
+  const Explanation explanation = explain(*spec, options.function, element);
+  if (!options.dot.empty()) write_file(options.dot, to_dot(flow_graphs(*spec, options.function, element)));
   if (options.json) {
     print_json(to_json(explanation, options.algorithm));
   } else if (!options.algorithm) {
@@ -110,6 +118,7 @@ Command::Action declare(CLI::App& app) {
   app.add_option("FN", options->function, "A function, such as sms or 'allreduce (+)'")->required();
   app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
   app.add_flag("--algorithm", options->algorithm, "Print the program that each node of the cube runs");
+  app.add_option("--dot", options->dot, "Write the flow graph to this file, for Graphviz");
   app.add_flag("--json", options->json, "Print one JSON value");
   return [options] { return run(*options); };
 }

@@ -66,6 +66,7 @@ Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLi
     finding.type = statement.element.to_string();
     Budget budget = limits.budget();
     Evaluator evaluator(store, budget);
+    evaluator.run_partial_functions();
     const auto value_of = [&](Term side) {
       try {
         return evaluator.evaluate(side);

@@ -24,8 +24,8 @@ Statement equation(TermStore& store, std::string name, Term list, Term left, Ter
   const Term both = substitute(store, store.tuple({left, right}), {{list, input}});
   statement.goals = {{.left = both[0], .right = both[1]}};
   statement.variables = variables_of(both);
-  statement.functions = functions_of(both.operands());
-  std::erase_if(statement.functions, [](const Function* function) { return !function->is_opaque; });
+  statement.functions = functions_run_by(both.operands());
+  std::erase_if(statement.functions, [](const Function* function) { return !function->is_quantified(); });
   return statement;
 }
 

@@ -33,7 +33,7 @@ Attempt try_briefly(TermStore& store, const Statement& statement, std::span<cons
 std::vector<std::string> mentions_of(const Statement& statement) {
   std::vector<std::string> names;
   for (const Function* function : functions_of(sides_of(statement))) {
-    if (!function->is_opaque && std::ranges::count(names, function->name) == 0)
+    if (!function->is_quantified() && std::ranges::count(names, function->name) == 0)
       names.push_back(function->name);
   }
   return names.empty() ? std::vector<std::string>(1) : names;

@@ -44,8 +44,8 @@ Statement unfolding_claim(const Analysis& analysis) {
   Statement claim{.name = "unfolding",
                   .variables = analysis.function.parameters,
                   .goals = {{.left = analysis.function.body, .right = analysis.body}}};
-  claim.functions = functions_of(sides_of(claim.goals[0]));
-  std::erase_if(claim.functions, [](const Function* function) { return !function->is_opaque; });
+  claim.functions = functions_run_by(sides_of(claim.goals[0]));
+  std::erase_if(claim.functions, [](const Function* function) { return !function->is_quantified(); });
   return claim;
 }
 

@@ -10,7 +10,7 @@ std::string evaluate_expression(const Spec& spec, const std::string& expression,
   TermStore store;
   Specialiser specialiser(spec, store, Purpose::Running);
   const Term term = specialiser.expression(expression, element);
-  return to_source(Evaluator(store, budget).evaluate(term), term.type());
+  return to_source(Evaluator(store, budget).run_partial_functions().evaluate(term), term.type());
 }
 
 }  // namespace tiezip

@@ -10,7 +10,6 @@
 #include "rewriter/templates/cost.hpp"
 #include "rewriter/templates/node_program.hpp"
 #include "rewriter/templates/source_writer.hpp"
-#include "rewriter/terms/call_groups.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
@@ -62,8 +61,8 @@ ExplainedCost cost_of(TermStore& store, const Analysis& analysis) {
 
 std::string type_of(const Abstraction& function) {
   std::string text;
-  for (const Function* callee : functions_of({&function.body, 1})) {
-    if (callee->is_opaque) text += "(" + signature_of(*callee) + ") -> ";
+  for (const Function* callee : functions_run_by({&function.body, 1})) {
+    if (callee->is_quantified()) text += "(" + signature_of(*callee) + ") -> ";
   }
   for (const Term parameter : function.parameters) text += parameter.type().to_string() + " -> ";
   return text + function.body.type().to_string();
@@ -81,12 +80,6 @@ bool has_open_type(Specialiser& specialiser, const std::string& expression, cons
   });
 }
 
-// Through the definitions that only name another function.
-std::optional<int> call_groups_of(Term body) {
-  while (body.is(Kind::Call) && body.function().clauses.size() == 1) body = body.function().clauses[0].body;
-  return body.is(Kind::Call) ? call_groups(body.function()) : std::nullopt;
-}
-
 }  // namespace
 
 Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element) {
@@ -95,8 +88,8 @@ Explanation explain(const Spec& spec, const std::string& expression, std::option
   const Abstraction function = specialiser.generic_function(expression, element);
   const Analysis analysis = analyse(store, function);
   Explanation explanation{type_of(function), analysis.function_class};
-  if (analysis.function_class != FunctionClass::Composition)
-    explanation.call_groups = call_groups_of(function.body);
+  explanation.flow = flow_summary(function);
+  if (analysis.function_class == FunctionClass::Composition) explanation.flow.call_groups.reset();
   if (analysis.obstacle) {
     explanation.obstacle = {to_source(analysis.obstacle->subterm), describe(*analysis.obstacle)};
     return explanation;

@@ -6,6 +6,7 @@
 
 #include "rewriter/modules/spec.hpp"
 #include "rewriter/templates/analysis.hpp"
+#include "workspace/flow.hpp"
 
 namespace tiezip {
 
@@ -33,7 +34,7 @@ struct ExplainedObstacle {
 struct Explanation {
   std::string type;
   FunctionClass function_class = FunctionClass::General;
-  std::optional<int> call_groups;
+  FlowSummary flow;
   std::vector<ExplainedFactors> stages;  // one for an HDF or a CDF, and one for each in a composition
   std::string source;                    // to append to the spec
   std::optional<ExplainedCost> cost;

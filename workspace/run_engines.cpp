@@ -136,8 +136,9 @@ class NativeRunner : public Runner {
 
 class EvaluatorRunner : public Runner {
  public:
-  explicit EvaluatorRunner(RunJob& job)
-      : job_(job), budget_(job.budget()), evaluator_(job.store(), budget_) {}
+  explicit EvaluatorRunner(RunJob& job) : job_(job), budget_(job.budget()), evaluator_(job.store(), budget_) {
+    evaluator_.run_partial_functions();
+  }
 
   // Each call on the way down holds a few lists, of half the length of its caller's.
   double bytes() const override {

@@ -4,6 +4,7 @@
 
 #include "prover/levels/settle.hpp"
 #include "rewriter/base/error.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
@@ -22,6 +23,9 @@ bool check_instance(TermStore& store, const Statement& statement, const Levels& 
   finding.reason = "Z3 could not decide it";
   if (answer.outcome == Answer::Outcome::Unknown) return false;
   finding.reason = "Z3 has a model that the evaluator does not confirm";
+  if (const Function* partial = first_partial_in(sides_of(statement)))
+    finding.reason =
+        fmt::format("it rests on `{}`, which is partial, and so unknown to the prover", partial->name);
   const World world = world_of_model(store, statement, instance.lists, answer.model, budget);
   if (tester.is_broken_by(world)) finding.counterexample = tester.counterexample(world);
   return false;

@@ -24,6 +24,7 @@ bool is_true_throughout(const Value& value) {
 
 Judge::Judge(TermStore& store, const Statement& statement, ValueDraw& draw, Budget& budget)
     : store_(store), statement_(statement), draw_(draw), budget_(budget), evaluator_(store, budget) {
+  evaluator_.run_partial_functions();
   for (const Function* function : statement.functions)
     evaluator_.interpret(
         *function, [this, function](std::span<const Value> arguments) { return call(*function, arguments); });

@@ -68,7 +68,7 @@ void Tester::plan_stages() {
       (wants_laws ? laws_ : conditions_)
           .push_back({&hypothesis,
                       {extract(unconstrained_.variables, terms),
-                       extract(unconstrained_.functions, functions_of(sides))}});
+                       extract(unconstrained_.functions, functions_run_by(sides))}});
     }
   }
 }

@@ -7,7 +7,9 @@
 
 #include "rewriter/base/limits.hpp"
 #include "rewriter/base/nesting.hpp"
+#include "rewriter/evaluate/by_need.hpp"
 #include "rewriter/evaluate/lists.hpp"
+#include "rewriter/evaluate/weight.hpp"
 #include "rewriter/terms/traversal.hpp"
 #include "rewriter/values/kernel.hpp"
 
@@ -67,17 +69,30 @@ bool applies(const Clause& clause, Operands arguments) {
   return true;
 }
 
-// Exact numbers cost in proportion to their size.
-std::uint64_t weight_of(const Value& atom, Type type) {
-  switch (type.base()) {
-    case Base::Int: return 1 + static_cast<const Integer*>(atom.data())->bit_length() / 64;
-    case Base::Rat: {
-      const auto& fraction = *static_cast<const Rational*>(atom.data());
-      return 2 + (fraction.numerator().bit_length() + fraction.denominator().bit_length()) / 16;
-    }
-    case Base::Complex: return 2 + 2 * static_cast<const Cyclotomic*>(atom.data())->summands().size();
-    default: return 1;
-  }
+// A partial call gets this much work at once. Most end within it, and need no term.
+constexpr std::uint64_t kEagerWork = 2000;
+
+bool any_atom(const Value& value, bool (*test)(const Value&)) {
+  return value.has_items()
+             ? std::ranges::any_of(value.items(), [&](const Value& item) { return any_atom(item, test); })
+             : test(value);
+}
+
+bool is_symbolic(const Value& atom) { return atom.term() != nullptr; }
+bool is_unknown(const Value& atom) { return atom.term() && atom.term()->has_variables; }
+bool is_put_off(const Value& atom) { return atom.term() && !atom.term()->has_variables; }
+
+bool any_atom(Operands values, bool (*test)(const Value&)) {
+  return std::ranges::any_of(values, [&](const Value* value) { return any_atom(*value, test); });
+}
+
+// `value` with each atom that was put off replaced, from left to right.
+Value replace_put_off(const Value& value, const std::function<Value(const Value&)>& replace) {
+  if (!value.has_items()) return is_put_off(value) ? replace(value) : value;
+  std::vector<Value> items;
+  items.reserve(value.items().size());
+  for (const Value& item : value.items()) items.push_back(replace_put_off(item, replace));
+  return Value::of_items(std::move(items));
 }
 
 }  // namespace
@@ -86,7 +101,25 @@ class Evaluator::Machine {
  public:
   Machine(TermStore& store, Budget& budget) : store_(store), budget_(budget) {}
 
-  std::unordered_map<const Function*, Interpretation> interpretations;
+  Interpretations interpretations;
+
+  void run_partial_functions() { by_need_.emplace(interpretations); }
+
+  // A partial call that does not end at once is put off as a term, and so is all that uses it. This works out
+  // those terms that are left in a result: the others were not needed.
+  template <class Evaluate>
+  Value completed(Evaluate evaluate) {
+    const std::size_t before = put_off_;
+    Value value = evaluate();
+    if (put_off_ == before) return value;
+    std::vector<Term> terms;
+    replace_put_off(value, [&](const Value& atom) {
+      terms.emplace_back(atom.term());
+      return atom;
+    });
+    const std::vector<Value> values = by_need_->evaluate(terms, budget_);
+    return replace_put_off(value, [next = values.begin()](const Value& /*atom*/) mutable { return *next++; });
+  }
 
   Value evaluate(Term term, const Assignment& variables) {
     const Program& program = roots_.try_emplace(term, std::span(&term, 1)).first->second;
@@ -208,7 +241,7 @@ class Evaluator::Machine {
       for (std::size_t i = 0; i < operands.size(); ++i) {
         terms.push_back(store_.constant(*operands[i], step.term[i].type().element()));
       }
-      return Value::symbolic(store_.rebuild(step.term, {terms.data(), terms.size()}).node());
+      return symbolic(store_.rebuild(step.term, {terms.data(), terms.size()}));
     }
     const std::array<const void*, 2> stored{operands.front()->data(), operands.back()->data()};
     Value result = step.zero;
@@ -222,10 +255,8 @@ class Evaluator::Machine {
     if (!condition.term()) return condition.as<bool>() ? yes : no;
     if (type.is_atom()) {
       if (yes == no) return yes;
-      return Value::symbolic(
-          store_
-              .apply(Op::If, {Term(condition.term()), store_.constant(yes, type), store_.constant(no, type)})
-              .node());
+      return symbolic(store_.apply(
+          Op::If, {Term(condition.term()), store_.constant(yes, type), store_.constant(no, type)}));
     }
     std::vector<Value> items;
     for (std::size_t i = 0; i < yes.items().size(); ++i) {
@@ -236,13 +267,40 @@ class Evaluator::Machine {
   }
 
   Value call_opaque(const Function& function, Operands arguments) {
-    if (const auto meaning = interpretations.find(&function); meaning != interpretations.end()) {
+    const bool can_run = by_need_ && !any_atom(arguments, is_unknown);
+    const bool waits = can_run && any_atom(arguments, is_symbolic);
+    if (const auto meaning = interpretations.find(&function); meaning != interpretations.end() && !waits) {
       return meaning->second(copy_of(arguments));
     }
+    if (can_run && !waits && function.is_partial) {
+      if (std::optional<Value> value = call_briefly(function, arguments)) return std::move(*value);
+    }
+    if (can_run) ++put_off_;
     std::vector<Term> terms;
     for (std::size_t i = 0; i < arguments.size(); ++i)
       terms.push_back(store_.constant(*arguments[i], function.parameters[i]));
-    return symbolic_value(store_, store_.call(function, terms));
+    return symbolic(store_.call(function, terms));
+  }
+
+  // Its value may not be needed, so a limit that it passes is no error yet.
+  std::optional<Value> call_briefly(const Function& function, Operands arguments) {
+    Budget brief = budget_.limited_to(kEagerWork);
+    std::optional<Value> value;
+    try {
+      value = by_need_->call(function, copy_of(arguments), brief);
+    } catch (const Stopped& stopped) {
+      if (stopped.reason() != StopReason::Work) throw;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it comes again if the value is needed
+    }
+    budget_.spend(brief.spent());
+    return value;
+  }
+
+  // What has been put off is worked out before it grows too deep for a term.
+  Value symbolic(Term scalar) {
+    if (by_need_ && !scalar.has_variables() && scalar.depth() > limits::kTermDepth / 2)
+      return by_need_->evaluate({&scalar, 1}, budget_).front();
+    return symbolic_value(store_, scalar);
   }
 
   static std::vector<Value> copy_of(Operands operands) {
@@ -255,6 +313,8 @@ class Evaluator::Machine {
   TermStore& store_;
   Budget& budget_;
   int depth_ = 0;
+  std::optional<ByNeed> by_need_;
+  std::size_t put_off_ = 0;
   std::unordered_map<Term, Program> roots_;
   std::unordered_map<const Clause*, Program> clauses_;
   std::map<std::tuple<Kind, int, Type>, Value> positions_;
@@ -267,14 +327,19 @@ void Evaluator::interpret(const Function& opaque, Interpretation meaning) {
   machine_->interpretations[&opaque] = std::move(meaning);
 }
 
+Evaluator& Evaluator::run_partial_functions() {
+  machine_->run_partial_functions();
+  return *this;
+}
+
 Value Evaluator::evaluate(Term term, const Assignment& variables) {
-  return machine_->evaluate(term, variables);
+  return machine_->completed([&] { return machine_->evaluate(term, variables); });
 }
 
 Value Evaluator::call(const Function& function, std::span<const Value> arguments) {
   std::vector<const Value*> operands;
   for (const Value& argument : arguments) operands.push_back(&argument);
-  return machine_->call(function, operands);
+  return machine_->completed([&] { return machine_->call(function, operands); });
 }
 
 Value symbolic_value(TermStore& store, Term scalar) {

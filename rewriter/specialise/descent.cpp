@@ -94,7 +94,8 @@ Error no_descent(const std::string& function, const Span& call) {
       fmt::format(
           "the recursion of `{}` does not descend: this call comes round again with no list of a lower level",
           function),
-      "write one clause for [x], and one for (p | q) or (p >< q) that recurses on the halves"};
+      "write one clause for [x], and one for (p | q) or (p >< q) that recurses on the halves; or declare a "
+      "scalar function `partial`"};
 }
 
 }  // namespace tiezip

@@ -58,7 +58,8 @@ void finish_group(TermStore& store, std::span<const Draft* const> group, bool is
     Function& function = *group[i]->function;
     function.is_recursive = is_recursive;
     for (std::size_t k = 0; k < group[i]->cases.size(); ++k) {
-      function.clauses.push_back(finish_case(store, function, group[i]->cases[k], solved[i].cases[k], sites));
+      Clause clause = finish_case(store, function, group[i]->cases[k], solved[i].cases[k], sites);
+      (function.is_partial ? function.equation : function.clauses.emplace_back()) = std::move(clause);
     }
   }
   if (is_recursive) require_descent(sites);
@@ -73,7 +74,8 @@ void finish(TermStore& store, std::span<const Draft* const> drafts) {
   for (std::size_t i = 0; i < drafts.size(); ++i) {
     for (const DraftCase& each : drafts[i]->cases) {
       for (const Demand& demand : each.demands) {
-        if (!demand.term.is(Kind::Call)) continue;
+        // A cycle through a partial function need not descend.
+        if (!demand.term.is(Kind::Call) || demand.term.function().is_partial) continue;
         if (const auto place = places.find(&demand.term.function()); place != places.end())
           callees[i].push_back(place->second);
       }

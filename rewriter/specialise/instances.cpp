@@ -12,6 +12,17 @@
 #include "rewriter/typing/inference.hpp"
 
 namespace tiezip {
+namespace {
+
+Error partial_on_lists(const Closure& call, const Span& span) {
+  const TypedDefinition& typed = *call.definition;
+  return {typed.group->uses_lists ? typed.definition->span : span,
+          fmt::format("`{}` is partial, so it must be a scalar function, but it works on lists",
+                      typed.definition->name),
+          "keep list patterns, list functions and tuples of lists outside it"};
+}
+
+}  // namespace
 
 void Instances::specialise(const std::function<Draft()>& draft_root) {
   try {
@@ -59,6 +70,7 @@ Term Instances::call(Closure closure, CaseBuilder& builder, const Span& span, bo
   choose_variant(closure);
   require_bounded(closure, span);
   const bool is_lifted = is_scalar_function(closure) && !has_tuple_of_lists(closure);
+  if (!is_lifted && closure.definition->definition->is_partial) throw partial_on_lists(closure, span);
   std::vector<Operand> leaves;
   closure = map_terms(closure, [&](const Operand& argument) {
     builder.flatten(argument, leaves);
@@ -76,7 +88,7 @@ Term Instances::call(Closure closure, CaseBuilder& builder, const Span& span, bo
   if (!instance.failure && is_waiting() && instance.tried_at != shapes_learnt_)
     advance(instance, closure, span);
   if (instance.failure) fail(instance, leaves, builder);
-  if (!instance.first_result) {
+  if (!instance.first_result && !instance.draft.function->is_partial) {
     if (instance.is_active) {
       const std::string& name = instance.draft.function->name;
       why_put_off_ = instance.cases[0].level > 0 ? lacks_levels(instance.draft) : no_descent(name, span);
@@ -98,6 +110,9 @@ Instances::Instance& Instances::instance_for(const Closure& closure, const std::
   const ast::Definition& definition = *closure.definition->definition;
   Function function{
       .name = shown_name(definition), .spelling = spelling_of(closure), .parameters = parameters};
+  function.is_opaque = function.is_partial = definition.is_partial;
+  // Its one case may call it, but a scalar's type says its shape.
+  if (function.is_partial) function.result = closure.type.result;
 
   Instance instance{.cases = cases_of(definition)};
   instance.is_done.resize(instance.cases.size());

@@ -38,7 +38,7 @@ class Instances {
   int& depth() { return depth_; }
   // Whether the function is a quantified one, or has one among its function arguments.
   bool rests_on_opaque(const Function& function) const {
-    return function.is_opaque || on_opaque_.contains(&function);
+    return function.is_quantified() || on_opaque_.contains(&function);
   }
 
  private:

@@ -78,7 +78,7 @@ class Specialiser::Session {
   bool is_inconclusive(const Misfit& misfit, const ast::Definition& definition) const {
     return !lies_within(misfit, definition) || std::ranges::any_of(subterms(misfit.terms()), [&](Term term) {
       if (!term.is(Kind::Call) || !instances.rests_on_opaque(term.function())) return false;
-      return term.function().is_opaque || term.function().name != definition.name;
+      return term.function().is_quantified() || term.function().name != definition.name;
     });
   }
 

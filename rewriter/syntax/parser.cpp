@@ -113,20 +113,29 @@ class FileParser {
     } else if (first.is_word("proof")) {
       throw Error(first.span, "this proof belongs to no theorem",
                   "put it right after its theorem, which has one proof at most");
-    } else if (first.is_word("partial")) {
-      throw Error(first.span,
-                  fmt::format("this version of tiezip does not read `{}` declarations", first.text),
-                  "remove it; recursion must lower the level of a list");
     } else {
-      const Token& name =
-          parser.expect_name("a definition or a claim", "indent a line that continues the one before it");
+      const bool is_partial = first.is_word("partial");
+      if (is_partial) parser.take();
+      const Token& name = is_partial ? parser.expect_name("a function's name", "write `partial f x = ...`")
+                                     : parser.expect_name("a definition or a claim",
+                                                          "indent a line that continues the one before it");
       if (!parser.accept(":")) {
         add_clause(name, parse_clause(parser, name.span.to(tokens.back().span)));
+        if (is_partial) mark_partial(first);
+      } else if (is_partial) {
+        throw Error(first.span, "`partial` stands before a signature", "put it before the first clause");
       } else if (!signatures_.emplace(name.text, parser.type()).second) {
         throw Error(name.span, fmt::format("`{}` has two signatures", name.text), "remove one");
       }
     }
     parser.expect_end();
+  }
+
+  void mark_partial(const Token& word) {
+    ast::Definition& definition = file_.definitions.back();
+    if (definition.clauses.size() > 1 && !definition.is_partial)
+      throw Error(word.span, "`partial` stands before a later clause", "put it before the first clause");
+    definition.is_partial = true;
   }
 
   void add_claim(ast::Claim claim) {

@@ -41,8 +41,8 @@ SharedText shared_source(Term term, PrintOptions options,
 SourceWriter::SourceWriter(const Spec& spec, TermStore& store, const Abstraction& function, bool fixes_types)
     : spec_(spec), store_(store) {
   std::string types;
-  for (const Function* callee : functions_of({&function.body, 1})) {
-    if (!callee->is_opaque) continue;
+  for (const Function* callee : functions_run_by({&function.body, 1})) {
+    if (!callee->is_quantified()) continue;
     parameters_.push_back(callee->name);
     types += "(" + signature_of(*callee) + ") -> ";
   }
