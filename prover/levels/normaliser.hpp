@@ -22,6 +22,9 @@ class ScalarNormaliser {
 
   Term operator()(Term term);
 
+  // Of a term whose type is in kRings.
+  const Polynomial& expand(Term term) { return polynomial(term); }
+
   // The laws of the term's outermost operator.
   OperatorLaws laws_of(Term term);
 
