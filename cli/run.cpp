@@ -73,7 +73,7 @@ Json summary_json(const RunResult& result) {
                {"type", result.element.to_string()},
                {"n", result.level},
                {"rounds", traffic ? Json(traffic->rounds) : Json()},
-               {"bound", traffic ? Json(traffic->bound) : Json()},
+               {"bound", traffic && traffic->bound ? Json(*traffic->bound) : Json()},
                {"messages", traffic ? Json(traffic->messages) : Json()},
                {"threads", result.threads},
                {"seconds", result.seconds},

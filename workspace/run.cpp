@@ -67,6 +67,7 @@ class Run {
       time(*runner);
     }
     runner->report(result_);
+    if (result_.engine != Engine::Evaluator && !plan_.failure.empty()) reject_failure();
     describe();
     write_files();
     return std::move(result_);
@@ -97,6 +98,7 @@ class Run {
       return evaluator_runner(job_);
     }
     plan_ = std::get<Plan>(std::move(planned));
+    if (!plan_.guarantee && request_.engine == Engine::Auto && !trace_) return evaluator_runner(job_);
     if (takes_native()) return native_runner(job_, plan_, threads_);
     return cube_runner(job_, plan_, threads_, trace_ ? &*trace_ : nullptr);
   }
@@ -160,6 +162,14 @@ class Run {
       }
     }
     return total;
+  }
+
+  // Takes off the output by which the plan tells of a failure.
+  void reject_failure() {
+    for (std::size_t list = 0; list < job_.lists(); ++list) {
+      if (outputs_.back().get(list).as<bool>()) throw Error(plan_.failure);
+    }
+    outputs_.pop_back();
   }
 
   void describe() {

@@ -50,8 +50,8 @@ struct RunRequest {
 
 // For one list.
 struct Traffic {
-  int rounds = 0;
-  int bound = 0;
+  std::uint64_t rounds = 0;
+  std::optional<int> bound;  // none for a function outside the templates
   std::uint64_t messages = 0;
 };
 

@@ -44,6 +44,10 @@ bool has_fixed_sizes(const Plan& plan) {
   return std::ranges::all_of(plan.main.columns, [](Slot slot) { return slot.atom.is_in(kFixedSize); });
 }
 
+Traffic traffic_of(const Plan& plan, std::uint64_t rounds, std::uint64_t messages) {
+  return {rounds, plan.guarantee ? std::optional(plan.guarantee->bound) : std::nullopt, messages};
+}
+
 class CubeRunner : public Runner {
  public:
   CubeRunner(const RunRequest& request, const Plan& plan, int threads, OutputFile* trace)
@@ -73,7 +77,7 @@ class CubeRunner : public Runner {
     CubeRun run = run_on_cube(plan_, inputs, options_);
     options_.trace = nullptr;
     outputs = std::move(run.outputs);
-    traffic_ = {run.rounds, plan_.guarantee->bound, run.messages};
+    traffic_ = traffic_of(plan_, run.rounds, run.messages);
     return stopwatch.seconds();
   }
 
@@ -111,9 +115,10 @@ class NativeRunner : public Runner {
       request_.progress("compiling", 0, 0);
       kernel_.emplace(plan_);
     }
-    while (outputs.size() < plan_.main.outputs.size())
-      outputs.emplace_back(plan_.main.columns[plan_.main.outputs[outputs.size()]].atom,
-                           std::size_t{1} << plan_.level);
+    while (outputs.size() < plan_.main.outputs.size()) {
+      const Slot slot = plan_.main.columns[plan_.main.outputs[outputs.size()]];
+      outputs.emplace_back(slot.atom, std::size_t{1} << slot.level);
+    }
     const Stopwatch stopwatch;
     if (kernel_->run(inputs, outputs, threads_) == NativeOutcome::IntOverflow) return std::nullopt;
     return stopwatch.seconds();
@@ -122,7 +127,7 @@ class NativeRunner : public Runner {
   void report(RunResult& result) const override {
     const Cost cost = cost_of(plan_);
     result.engine = Engine::Native;
-    result.traffic = {cost.rounds, plan_.guarantee->bound, cost.messages};
+    result.traffic = traffic_of(plan_, cost.rounds, cost.messages);
     result.threads = threads_;
     result.compile_seconds = kernel_->compile_seconds();
   }

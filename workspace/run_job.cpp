@@ -4,15 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "exec/plan/lower.hpp"
+#include "exec/passes/pipeline.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/misfit.hpp"
-#include "rewriter/terms/print.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
-
-constexpr std::string_view kEvaluatorRemedy = "leave out --engine and --trace, and the evaluator runs it";
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -20,12 +18,6 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::size_t text_width(std::size_t width, std::optional<Type> element) {
   return width == 0 && element && element->is_tuple() ? element->leaves().size() : width;
-}
-
-Error outside_templates(const std::string& function, const Obstacle& obstacle) {
-  const std::string message = fmt::format("`{}` has no schedule for the cube: `{}` {}", function,
-                                          to_source(obstacle.subterm, {.limit = 200}), obstacle.reason);
-  return {obstacle.clause, message, std::string(kEvaluatorRemedy)};
 }
 
 // The likeliest reason why a function does not take lists throughout.
@@ -137,18 +129,17 @@ void RunJob::match_levels() {
 }
 
 std::variant<Plan, Error> RunJob::plan() {
-  Analysis analysis = analyse(store_, function_);
-  if (analysis.obstacle) return outside_templates(request_.function, *analysis.obstacle);
-  const auto fills_cube = [&](Type list) { return list.is_list() && list.level().offset == level(); };
-  const auto has_level = [&](const auto& input) { return input->level() == level(); };
-  if (!std::ranges::all_of(inputs_, has_level) || !std::ranges::all_of(result_.leaves(), fills_cube)) {
-    return Error(fmt::format("`{}` has no schedule for the cube: its inputs and results differ in length",
-                             request_.function),
-                 std::string(kEvaluatorRemedy));
+  if (const Function* partial = first_partial_in({&function_.body, 1})) {
+    return Error(fmt::format("`{}` has no schedule: `{}` is partial, so its calls depend on the data",
+                             request_.function, partial->name),
+                 "leave out --engine and --trace, and the evaluator runs it");
   }
-  request_.progress("verifying the factors", 0, 0);
+  std::vector<int> levels;
+  levels.reserve(inputs_.size());
+  for (const auto& input : inputs_) levels.push_back(input->level());
+  request_.progress("planning", 0, 0);
   Budget unlimited = budget();
-  return lower(store_, verify_factors(store_, std::move(analysis), unlimited), level());
+  return make_plan(store_, function_, levels, unlimited);
 }
 
 std::vector<Column> RunJob::read_columns() {

@@ -22,7 +22,7 @@ class RunJob {
   // With constant levels.
   Type result() const { return result_; }
 
-  // From verified factors. Otherwise the error for a request that needs a plan.
+  // A partial function has none, and gives the error for a request that needs one.
   std::variant<Plan, Error> plan();
 
   // The atoms of each parameter in turn.

@@ -25,7 +25,8 @@ class Inliner {
         if (parameter != local.parameters.end()) return inputs[parameter - local.parameters.begin()];
         return positional(leaf, local.parameters.front().level());
       });
-      collect_atoms(evaluator_.evaluate(element), element.type(), outputs);
+      std::ranges::copy(atoms_of(store_, evaluator_.evaluate(element), element.type()),
+                        std::back_inserter(outputs));
     }
     guard_powers(store_, outputs);
     std::unordered_map<Term, std::size_t> places;
@@ -70,15 +71,6 @@ class Inliner {
     }
   }
 
-  void collect_atoms(const Value& value, Type scalar, std::vector<Term>& atoms) {
-    if (scalar.is_atom()) {
-      atoms.push_back(store_.constant(value, scalar));
-      return;
-    }
-    for (std::size_t i = 0; i < scalar.parts().size(); ++i)
-      collect_atoms(value.items()[i], scalar.parts()[i], atoms);
-  }
-
   Instruction instruction(Term term, const std::unordered_map<Term, std::size_t>& places) const {
     if (term.is(Kind::Constant)) return {.type = term.type(), .constant = term.value()};
     if (term.is(Kind::Apply)) {
@@ -106,6 +98,14 @@ class Inliner {
 
 Formula inline_locals(TermStore& store, std::span<const Abstraction> locals, int level) {
   return Inliner(store, level).run(locals);
+}
+
+std::vector<Term> atoms_of(TermStore& store, const Value& value, Type scalar) {
+  if (scalar.is_atom()) return {store.constant(value, scalar)};
+  std::vector<Term> atoms;
+  for (std::size_t i = 0; i < scalar.parts().size(); ++i)
+    std::ranges::copy(atoms_of(store, value.items()[i], scalar.parts()[i]), std::back_inserter(atoms));
+  return atoms;
 }
 
 bool is_identity(const Formula& formula) {

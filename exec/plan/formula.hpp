@@ -10,6 +10,9 @@ namespace tiezip {
 // one's parameters, which the others share by position; the outputs are the atoms of each body in turn.
 Formula inline_locals(TermStore& store, std::span<const Abstraction> locals, int level);
 
+// A term for each atom of a value, which may be symbolic.
+std::vector<Term> atoms_of(TermStore& store, const Value& value, Type scalar);
+
 // Whether it gives its inputs as they are.
 bool is_identity(const Formula& formula);
 

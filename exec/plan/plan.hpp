@@ -179,6 +179,9 @@ struct Plan {
   std::vector<Routine> routines;      // callees first
   Routine main;
   std::optional<Guarantee> guarantee;
+  // Unless it is empty, the last output is a bool scalar and no result. It is true if the data led to a root
+  // of unity that does not exist, and the run must then fail with this message.
+  std::string failure;
 };
 
 }  // namespace tiezip

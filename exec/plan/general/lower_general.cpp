@@ -1,0 +1,273 @@
+#include "exec/plan/general/lower_general.hpp"
+
+#include <ranges>
+#include <set>
+
+#include "exec/plan/general/branches.hpp"
+#include "exec/plan/general/in_place.hpp"
+
+namespace tiezip {
+namespace general {
+namespace {
+
+using Form = Node::Form;
+
+// The routines of one plan.
+class Routines {
+ public:
+  Routines(TermStore& store, Budget& budget)
+      : bodies_(store, graph_, budget), in_place_(store, graph_, bodies_, budget, plan_) {}
+
+  Plan lower(const Abstraction& function, std::span<const int> levels) {
+    const Body body = bodies_.of(function, levels);
+    Row outputs = body.outputs;
+    if (outputs.back() == graph_.boolean(true)) throw Error(*bodies_.failure());
+    if (outputs.back() == graph_.boolean(false)) {
+      outputs.pop_back();
+    } else {
+      plan_.failure = bodies_.failure()->what();
+    }
+    plan_.level = std::ranges::max(levels);
+    const Row inputs = unknown_among(body.inputs);
+    if (auto steps = in_place_.steps(inputs, outputs, body.caption)) {
+      plan_.main = one_stage(place_in(plan_.procedures, {plan_.level, std::move(*steps)}), inputs, outputs);
+      plan_.main.caption = body.caption;
+    } else {
+      plan_.main = write(body, outputs);
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  class Writer;
+
+  Row unknown_among(Row inputs) const {
+    std::erase_if(inputs, [&](Id input) { return graph_[input].is(Form::Constant); });
+    return inputs;
+  }
+
+  Routine one_stage(std::size_t procedure, const Row& inputs, const Row& outputs) const {
+    Routine routine;
+    for (const Row* row : {&inputs, &outputs}) {
+      for (const Id column : *row) {
+        (row == &inputs ? routine.inputs : routine.outputs).push_back(routine.columns.size());
+        routine.columns.push_back(graph_[column].slot);
+      }
+    }
+    routine.operations.emplace_back(Stage{procedure, routine.inputs, routine.outputs});
+    return routine;
+  }
+
+  // It takes the inputs that are no constants, and gives these of the outputs.
+  std::size_t routine_for(const Body& body, const std::vector<std::size_t>& wanted) {
+    const std::pair key(&body, wanted);
+    if (const auto known = known_.find(key); known != known_.end()) return known->second;
+    Row outputs;
+    for (const std::size_t output : wanted) outputs.push_back(body.outputs[output]);
+    const Routine routine = write(body, outputs);
+    return known_[key] = place_in(plan_.routines, routine);
+  }
+
+  Routine write(const Body& body, const Row& outputs);
+
+  Plan plan_;
+  Graph graph_;
+  Bodies bodies_;
+  InPlace in_place_;
+  std::map<std::pair<const Body*, std::vector<std::size_t>>, std::size_t> known_;
+};
+
+// Orders one body's nodes into operations. Each comes as late as it can, so that maps fuse with their readers
+// and independent calls meet.
+class Routines::Writer {
+ public:
+  Writer(Routines& owner, const Body& body, const Row& outputs)
+      : owner_(owner), graph_(owner.graph_), body_(body), outputs_(outputs) {}
+
+  Routine write() {
+    routine_.caption = body_.caption;
+    routine_.inputs = new_columns(owner_.unknown_among(body_.inputs));
+    schedule();
+    for (const auto& [time, nodes] : std::views::reverse(turns_)) {
+      if (time.kind == Time::Kind::Calls) write_calls(nodes);
+      if (time.kind == Time::Kind::Map) write_map(nodes);
+      if (time.kind == Time::Kind::Moves) std::ranges::for_each(nodes, [&](Id id) { write_move(id); });
+    }
+    for (const Id output : outputs_) {
+      std::size_t column = column_of(output);
+      if (graph_[output].is(Form::Input) || std::ranges::count(routine_.outputs, column) > 0) {
+        routine_.operations.emplace_back(
+            View{column, routine_.columns.size(), bits_in_order(graph_.level(output))});
+        column = routine_.columns.size();
+        routine_.columns.push_back(graph_[output].slot);
+      }
+      routine_.outputs.push_back(column);
+    }
+    return std::move(routine_);
+  }
+
+ private:
+  // Counted back from the end.
+  struct Time {
+    enum class Kind { Map, Moves, Calls };
+    int calls = 0;
+    int moves = 0;
+    Kind kind = Kind::Map;
+    std::size_t group = 0;  // a map's level, or the signature of calls
+    friend auto operator<=>(const Time&, const Time&) = default;
+  };
+
+  // Constants and positions are computed by each formula that reads them.
+  bool is_free(Id id) const { return graph_[id].is_pointwise() && !graph_[id].is(Form::Apply); }
+
+  void schedule() {
+    std::unordered_map<Id, Time> times;
+    std::unordered_map<Id, std::set<Time>> readers;
+    const Row nodes = graph_.reachable(outputs_);
+    for (const Id id : std::views::reverse(nodes)) {
+      const Node& node = graph_[id];
+      Time& time = times[id];
+      if (node.is(Form::Call)) {
+        time = {time.calls, std::numeric_limits<int>::max(), Time::Kind::Calls, node.index};
+      } else if (node.is(Form::Apply)) {
+        time.group = node.slot.level;
+      } else {
+        time.kind = Time::Kind::Moves;
+      }
+      const Time before = node.is(Form::Call) ? Time{time.calls + 1}
+                                              : Time{time.calls, time.moves + (node.is(Form::Apply) ? 0 : 1)};
+      for (const Id operand : node.operands) {
+        times[operand] = std::max(times[operand], before);
+        readers[operand].insert(time);
+      }
+      if (node.is(Form::Result)) results_[node.operands[0]].insert(node.index);
+      const bool is_inner =
+          node.is(Form::Apply) && readers[id] == std::set{time} && std::ranges::count(outputs_, id) == 0;
+      if (!is_inner && !is_free(id)) turns_[time].push_back(id);
+    }
+    for (auto& [time, turn] : turns_) std::ranges::sort(turn);
+  }
+
+  std::vector<std::size_t> new_columns(const Row& row) {
+    std::vector<std::size_t> made;
+    for (const Id id : row) {
+      made.push_back(columns_[id] = routine_.columns.size());
+      routine_.columns.push_back(graph_[id].slot);
+    }
+    return made;
+  }
+
+  std::size_t column_of(Id id) {
+    if (!columns_.contains(id)) write_map({id});
+    return columns_.at(id);
+  }
+
+  std::vector<std::size_t> columns_of(Row row) {
+    for (Id& id : row) id = column_of(id);
+    return row;
+  }
+
+  void write_stage(std::size_t procedure, const Row& reads, const Row& writes) {
+    std::vector<std::size_t> columns = columns_of(reads);
+    routine_.operations.emplace_back(Stage{procedure, std::move(columns), new_columns(writes)});
+  }
+
+  void write_map(const Row& row) {
+    const auto is_computed = [&](Id id) {
+      return is_free(id) || (graph_[id].is(Form::Apply) && !columns_.contains(id));
+    };
+    Row reads = graph_.reachable(row, is_computed);
+    std::erase_if(reads, is_computed);
+    const Procedure map{graph_.level(row[0]), {MapStep{graph_.formula(reads, row), body_.caption}}};
+    write_stage(place_in(owner_.plan_.procedures, map), reads, row);
+  }
+
+  void write_move(Id id) {
+    const Node& node = graph_[id];
+    if (!node.is(Form::View) && !node.is(Form::Join)) return;
+    const std::vector<std::size_t> reads = columns_of(node.operands);
+    const std::size_t write = new_columns({id})[0];
+    if (node.is(Form::View)) {
+      routine_.operations.emplace_back(View{reads[0], write, node.bits, node.origin});
+    } else {
+      routine_.operations.emplace_back(Join{static_cast<int>(node.index), reads[0], reads[1], write});
+    }
+  }
+
+  // The callee knows the constants on which all the calls agree.
+  const Body& body_for(const Row& calls) {
+    Row arguments = graph_[calls[0]].operands;
+    for (const Id call : calls) {
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        if (graph_[call].operands[i] != arguments[i])
+          arguments[i] = graph_.input(i, graph_[arguments[i]].slot);
+      }
+    }
+    return owner_.bodies_.of(graph_[calls[0]].index, arguments);
+  }
+
+  void write_calls(const Row& calls) {
+    if (write_in_place(calls)) return;
+    const Body& callee = body_for(calls);
+    std::set<std::size_t> wanted;
+    for (const Id call : calls) wanted.merge(std::set(results_.at(call)));
+    CallGroup group{owner_.routine_for(callee, {wanted.begin(), wanted.end()})};
+    for (const Id call : calls) {
+      Row arguments;
+      for (const Id input : owner_.unknown_among(callee.inputs))
+        arguments.push_back(graph_[call].operands[graph_[input].index]);
+      Row results;
+      for (const std::size_t i : wanted)
+        results.push_back(graph_.result(call, i, graph_[callee.outputs[i]].slot));
+      group.calls.push_back({columns_of(arguments), new_columns(results)});
+    }
+    routine_.operations.emplace_back(std::move(group));
+  }
+
+  // False unless all the calls run one procedure.
+  bool write_in_place(const Row& calls) {
+    std::vector<InPlace::Callee> callees;
+    for (const Id call : calls) {
+      std::optional<InPlace::Callee> callee = owner_.in_place_.callee(call);
+      if (!callee || *results_.at(call).rbegin() >= callee->results.size()) return false;
+      callees.push_back(std::move(*callee));
+      if (callees.back().procedure != callees.front().procedure) return false;
+    }
+    const InPlace::Callee& first = callees.front();
+    if (calls.size() == 1) {
+      write_stage(first.procedure, first.arguments, first.results);
+      return true;
+    }
+    Routine routine = owner_.one_stage(first.procedure, first.arguments, first.results);
+    routine.caption.function = owner_.bodies_.signature(graph_[calls[0]].index).function->name;
+    CallGroup group{place_in(owner_.plan_.routines, routine)};
+    for (const InPlace::Callee& callee : callees)
+      group.calls.push_back({columns_of(callee.arguments), new_columns(callee.results)});
+    routine_.operations.emplace_back(std::move(group));
+    return true;
+  }
+
+  Routines& owner_;
+  Graph& graph_;
+  const Body& body_;
+  const Row& outputs_;
+  Routine routine_;
+  std::map<Time, Row> turns_;
+  std::unordered_map<Id, std::set<std::size_t>> results_;  // those of each call that are read
+  std::unordered_map<Id, std::size_t> columns_;
+};
+
+Routine Routines::write(const Body& body, const Row& outputs) {
+  const Row tamed = tame_branches(graph_, bodies_, outputs, body.inputs.back());
+  return Writer(*this, body, tamed).write();
+}
+
+}  // namespace
+}  // namespace general
+
+Plan lower_general(TermStore& store, const Abstraction& function, std::span<const int> levels,
+                   Budget& budget) {
+  return general::Routines(store, budget).lower(function, levels);
+}
+
+}  // namespace tiezip
