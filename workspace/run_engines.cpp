@@ -61,7 +61,7 @@ class CubeRunner : public Runner {
     }
     if (!trace) return;
     trace->write("round,from,to\n");
-    options_.trace = [trace](int round, std::span<const Message> messages) {
+    options_.trace = [trace](std::uint64_t round, std::span<const Message> messages) {
       fmt::memory_buffer rows;
       for (const Message& message : messages)
         fmt::format_to(fmt::appender(rows), FMT_COMPILE("{},{},{}\n"), round, message.from, message.to);

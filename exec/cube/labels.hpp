@@ -9,6 +9,7 @@ namespace tiezip {
 using Label = std::uint64_t;
 
 constexpr Label lowest_bit(Label bits) { return bits & (~bits + 1); }
+constexpr Label low_bits(int count) { return (Label{1} << count) - 1; }
 
 // The low bits of `index`, spread over the places of `mask`.
 constexpr Label deposit(Label index, Label mask) {

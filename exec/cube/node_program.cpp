@@ -4,7 +4,7 @@
 
 #include "rewriter/values/roots.hpp"
 
-namespace tiezip {
+namespace tiezip::cube {
 
 const Column& RootTables::powers(Type atom, int order_level, std::size_t count) {
   const auto [table, is_new] = tables_.try_emplace({atom, order_level, count}, atom, count);
@@ -86,4 +86,4 @@ std::vector<const Column*> NodeProgram::run(std::span<Column* const> inputs, std
   return outputs;
 }
 
-}  // namespace tiezip
+}  // namespace tiezip::cube

@@ -6,7 +6,7 @@
 #include "exec/plan/plan.hpp"
 #include "rewriter/values/kernel.hpp"
 
-namespace tiezip {
+namespace tiezip::cube {
 
 // The powers of the roots of unity that formulas use.
 class RootTables {
@@ -47,4 +47,4 @@ class NodeProgram {
   bool uses_position_ = false;
 };
 
-}  // namespace tiezip
+}  // namespace tiezip::cube

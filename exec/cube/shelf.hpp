@@ -3,10 +3,10 @@
 #include <map>
 #include <span>
 
-#include "exec/cube/labels.hpp"
+#include "exec/cube/affine.hpp"
 #include "exec/data/column.hpp"
 
-namespace tiezip {
+namespace tiezip::cube {
 
 // Columns of one length, made when first asked for. An atom's place follows from its type and from how many
 // of that type come before it, so elements of different types can share a shelf.
@@ -16,7 +16,6 @@ class Shelf {
 
   // A column for each atom.
   std::vector<Column*> columns(std::span<const Type> atoms);
-  void clear() { columns_.clear(); }
 
  private:
   std::size_t length_;
@@ -33,7 +32,19 @@ struct Nodes {
 // Between the nodes' places in a whole column and the start of a block.
 void gather(const Column& whole, Nodes nodes, Column& block);
 void scatter(const Column& block, Nodes nodes, Column& whole);
-// Moves the atom of each node to the place of its neighbour across `bit`.
-void move_across(Column& from, Nodes nodes, Label bit, Column& to);
+// Each node changes atoms with its neighbour across `bit`.
+void swap_across(Column& whole, std::span<const Label> labels, Label bit);
 
-}  // namespace tiezip
+// A way through lists of one level that stand one after another in a column, from `first` on.
+struct Lane {
+  const Affine& indices;  // within each list
+  int level = 0;
+  std::size_t first = 0;
+};
+
+// Copies the atoms from `begin` up to `end` along two lanes that visit equally many in each list. Both are
+// multiples of that number, or of 64.
+void copy_along(const Column& from, const Lane& source, Column& to, const Lane& target, std::size_t begin,
+                std::size_t end);
+
+}  // namespace tiezip::cube

@@ -1,30 +1,11 @@
 #include "exec/cube/timetable.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <map>
-#include <optional>
 
-#include "exec/plan/cost.hpp"
-#include "exec/plan/formula.hpp"
-
-namespace tiezip {
+namespace tiezip::cube {
 namespace {
 
-constexpr int kSendingTick = std::numeric_limits<int>::max();
-
-Moment after(Moment start, Moment duration) {
-  if (duration.round == 0) return {start.round, start.tick + duration.tick};
-  return {start.round + duration.round, duration.tick};
-}
-
-// How long something takes, and the atoms that it leaves in an element if it changes them.
-struct Effect {
-  Moment duration;
-  std::optional<std::vector<Type>> atoms;
-};
-
-// Subcubes that agree in all of this make one cohort, by whatever path they came.
+// Sublists that agree in all of this make one cohort, by whatever path they came.
 struct Arrival {
   Moment moment;
   Label window = 0;
@@ -35,129 +16,97 @@ struct Arrival {
 
 class Timetabler {
  public:
-  explicit Timetabler(const Plan& plan) : plan_(plan), arrivals_(plan.procedures.size()) {}
+  Timetabler(Scores& scores, Label local_bits) : scores_(scores), plan_(scores.plan()), local_(local_bits) {}
 
-  std::vector<Action> run(const Stage& stage) {
-    for (std::size_t i = 0; i <= stage.procedure; ++i) add_effects(plan_.procedures[i]);
-    Arrival start{.window = (Label{1} << plan_.level) - 1};
-    for (const std::size_t column : stage.reads) start.atoms.push_back(plan_.main.columns[column].atom);
-    arrivals_[stage.procedure][start] = {0};
+  std::vector<Action> run(std::size_t root, std::vector<Type> atoms) {
+    arrivals_[root][{.window = low_bits(plan_.procedures[root].level), .atoms = std::move(atoms)}] = {0};
     // Callers come last in a plan, so all of a procedure's arrivals are known when its turn comes.
-    for (std::size_t i = stage.procedure + 1; i-- > 0;) {
-      for (auto& [arrival, corners] : arrivals_[i]) {
+    while (!arrivals_.empty()) {
+      auto last = arrivals_.extract(std::prev(arrivals_.end()));
+      for (auto& [arrival, corners] : last.mapped()) {
         std::ranges::sort(corners);
-        follow(i, arrival,
+        follow(last.key(), arrival,
                std::make_shared<const Cohort>(Cohort{arrival.window, arrival.twins, std::move(corners)}));
       }
-      arrivals_[i].clear();
     }
     std::ranges::sort(actions_, {}, &Action::moment);
     return std::move(actions_);
   }
 
  private:
-  static Effect effect(const MapStep& step) { return {{0, 1}, output_types(step.formula)}; }
-  static Effect effect(const PermuteStep& step) {
-    return {{2 * static_cast<int>(bit_swaps(step).size()), 0}};
-  }
-  static Effect effect(const RouteStep& /*step*/) { throw std::logic_error("no timetable for a route"); }
-  static Effect effect(const ExchangeStep& step) {
-    std::vector<Type> atoms = output_types(step.formula);
-    atoms.resize(atoms.size() / 2);
-    return {sends(step, 0) || sends(step, 1) ? Moment{1, 0} : Moment{0, 1}, atoms};
-  }
-  Effect effect(const SplitStep& step) const {
-    return {std::max(totals_[step.low].duration, totals_[step.high].duration), totals_[step.low].atoms};
-  }
-
-  void add_effects(const Procedure& procedure) {
-    std::vector<Effect>& effects = step_effects_.emplace_back();
-    Effect total;
-    for (const PlanStep& step : procedure.steps) {
-      effects.push_back(std::visit([&](const auto& kind) { return this->effect(kind); }, step));
-      total.duration = after(total.duration, effects.back().duration);
-      if (effects.back().atoms) total.atoms = effects.back().atoms;
-    }
-    totals_.push_back(std::move(total));
-  }
-
   void follow(std::size_t procedure, const Arrival& arrival, const std::shared_ptr<const Cohort>& cohort) {
+    const Score& score = scores_.of(procedure, extract(local_, arrival.window));
     Action next{.moment = arrival.moment, .cohort = cohort, .atoms = arrival.atoms};
-    for (std::size_t i = 0; i < step_effects_[procedure].size(); ++i) {
-      const Effect& effect = step_effects_[procedure][i];
+    for (std::size_t i = 0; i < score.steps.size(); ++i) {
+      const StepScore& step = score.steps[i];
       next.step = &plan_.procedures[procedure].steps[i];
-      Action action = next;
-      if (effect.duration.round > 0 && !std::holds_alternative<SplitStep>(*next.step))
-        action.moment.tick = kSendingTick;
-      std::visit([&](const auto& kind) { this->add(kind, action); }, *next.step);
-      next.moment = after(next.moment, effect.duration);
-      if (effect.atoms) next.atoms = *effect.atoms;
+      if (const auto* split = std::get_if<SplitStep>(next.step)) enter(*split, step.high_delay, next);
+      add(step.beats, next);
+      next.moment = after(next.moment, step.effect.duration);
+      if (step.effect.atoms) next.atoms = *step.effect.atoms;
     }
   }
 
-  static Label label_bit(const Action& action, int bit) {
-    return deposit(Label{1} << bit, action.cohort->window);
-  }
-
-  void add(const MapStep& /*step*/, const Action& action) { actions_.push_back(action); }
-
-  void add(const RouteStep& /*step*/, const Action& /*action*/) {}
-
-  void add(const ExchangeStep& step, Action action) {
-    action.form = Action::Form::Exchange;
-    action.first = label_bit(action, step.bit);
-    actions_.push_back(std::move(action));
-  }
-
-  void add(const PermuteStep& step, Action action) {
-    for (const auto& [first, second] : bit_swaps(step)) {
-      action.first = label_bit(action, first);
-      action.second = label_bit(action, second);
-      for (const Action::Form form : {Action::Form::Relay, Action::Form::Forward}) {
-        action.form = form;
+  void add(std::span<const Beat> beats, Action action) {
+    const Cohort& cohort = *action.cohort;
+    const Count sublists = cohort.corners.size() << std::popcount(cohort.twins);
+    for (const Beat& beat : beats) {
+      action.beat = &beat;
+      action.across = deposit(beat.across, cohort.window);
+      if (beat.rounds == 0) {
         actions_.push_back(action);
-        ++action.moment.round;
+        ++action.moment.tick;
+      }
+      auto listed = beat.slices.begin();
+      for (Count round = 0; round < beat.rounds; ++round) {
+        Action& sending = actions_.emplace_back(action);
+        sending.moment.tick = kCountless;
+        sending.held = local_ & cohort.window;
+        if (beat.form == Beat::Form::Switch) {
+          sending.slice = deposit(listed->first, cohort.window);
+          sending.messages = sublists * listed++->second;
+        } else {
+          sending.slice = deposit(round, sending.held);
+          sending.messages = sublists * beat.senders.size();
+        }
+        action.moment = {action.moment.round + 1, 0};
       }
     }
   }
 
-  void add(const SplitStep& step, const Action& action) {
+  void enter(const SplitStep& step, Moment high_delay, const Action& action) {
     const Cohort& cohort = *action.cohort;
-    const Label bit = label_bit(action, step.bit);
-    const bool is_uniform = step.low == step.high;
-    const Arrival arrival{action.moment, cohort.window & ~bit, cohort.twins | (is_uniform ? bit : 0),
-                          action.atoms};
-    const auto enter = [&](std::size_t procedure, Label side) {
+    const Label bit = deposit(Label{1} << step.bit, cohort.window);
+    const bool is_uniform = step.low == step.high && high_delay == Moment{};
+    const auto enter_half = [&](std::size_t procedure, Label side, Moment moment) {
       if (plan_.procedures[procedure].steps.empty()) return;
+      const Arrival arrival{moment, cohort.window & ~bit, cohort.twins | (is_uniform ? bit : 0),
+                            action.atoms};
       std::vector<Label>& corners = arrivals_[procedure][arrival];
       for (const Label corner : cohort.corners) corners.push_back(corner | side);
     };
-    enter(step.low, 0);
-    if (!is_uniform) enter(step.high, bit);
+    enter_half(step.low, 0, action.moment);
+    if (!is_uniform) enter_half(step.high, bit, after(action.moment, high_delay));
   }
 
+  Scores& scores_;
   const Plan& plan_;
-  std::vector<std::vector<Effect>> step_effects_;
-  std::vector<Effect> totals_;
-  std::vector<std::map<Arrival, std::vector<Label>>> arrivals_;
+  Label local_;
+  std::map<std::size_t, std::map<Arrival, std::vector<Label>>> arrivals_;
   std::vector<Action> actions_;
 };
 
 }  // namespace
 
-std::vector<Action> timetable(const Plan& plan, const Stage& stage) { return Timetabler(plan).run(stage); }
-
-double timetable_corners(const Plan& plan, const Stage& stage) {
-  std::vector<double> corners;
-  for (const Procedure& procedure : plan.procedures) {
-    double count = procedure.steps.empty() ? 0 : 1;
-    for (const PlanStep& step : procedure.steps) {
-      if (const auto* split = std::get_if<SplitStep>(&step))
-        count += corners[split->low] + (split->low == split->high ? 0 : corners[split->high]);
-    }
-    corners.push_back(count);
-  }
-  return corners[stage.procedure];
+Affine Action::widened(const Affine& in_window) const {
+  Affine wide = spread(cohort->window).of(in_window);
+  std::ranges::copy(spread(cohort->twins).steps, std::back_inserter(wide.steps));
+  return wide;
 }
 
-}  // namespace tiezip
+std::vector<Action> timetable(Scores& scores, std::size_t procedure, Label local_bits,
+                              std::vector<Type> atoms) {
+  return Timetabler(scores, local_bits).run(procedure, std::move(atoms));
+}
+
+}  // namespace tiezip::cube

@@ -2,50 +2,38 @@
 
 #include <memory>
 
-#include "exec/cube/labels.hpp"
-#include "exec/plan/plan.hpp"
+#include "exec/cube/beats.hpp"
 
-namespace tiezip {
+namespace tiezip::cube {
 
-// Subcubes that are at one place in one procedure at one time.
+// Sublists of a stage's list that are at one place in one procedure at one time.
 struct Cohort {
-  Label window = 0;            // the bits that number the nodes of a subcube
+  Label window = 0;            // the bits that number the elements of a sublist
   Label twins = 0;             // bits that may be set in any way in a corner, to give another
-  std::vector<Label> corners;  // the lowest node of each subcube
+  std::vector<Label> corners;  // the lowest index of each sublist
 };
 
-// Local work takes no round, so ticks put it in order within one. A round's messages come after its ticks.
-struct Moment {
-  int round = 0;
-  int tick = 0;
-  friend auto operator<=>(Moment, Moment) = default;
-};
-
-// What the nodes of a cohort do at one moment. Actions of one moment have no node in common.
+// What a cohort does at one moment, in the bits of an index into the stage's list. Actions of one moment
+// have no element in common, and those that send have no node in common.
 struct Action {
-  enum class Form {
-    Map,
-    Exchange,  // across `first`
-    Relay,     // the first round of a swap: nodes that differ in `first` and `second` send across `first`
-    Forward    // its second round: the receivers send that on across `second`
-  };
-  Form form = Form::Map;
   Moment moment;
   std::shared_ptr<const Cohort> cohort;
   std::vector<Type> atoms;  // of an element, beforehand
   const PlanStep* step = nullptr;
-  Label first = 0;
-  Label second = 0;
+  const Beat* beat = nullptr;
+  Label across = 0;
+  Label held = 0;      // the local bits, if only one slice acts
+  Label slice = 0;     // their values
+  Count messages = 0;  // of all its sublists
 
   // The bits in which one group of partners differs from another with the same corner.
-  Label varying() const { return (cohort->window | cohort->twins) & ~(first | second); }
-  std::size_t groups() const { return cohort->corners.size() << std::popcount(varying()); }
+  Label varying() const { return (cohort->window | cohort->twins) & ~(across | held); }
+  // A map on the window's bits as one on the indices of a corner's sublists, with the corner left out.
+  Affine widened(const Affine& in_window) const;
 };
 
-// The actions of a stage in order of time. A subcube waits for no other until they meet again.
-std::vector<Action> timetable(const Plan& plan, const Stage& stage);
+// The actions of a procedure in order of time. A sublist waits for no other until they meet again.
+std::vector<Action> timetable(Scores& scores, std::size_t procedure, Label local_bits,
+                              std::vector<Type> atoms);
 
-// The most corners that a stage's timetable holds.
-double timetable_corners(const Plan& plan, const Stage& stage);
-
-}  // namespace tiezip
+}  // namespace tiezip::cube

@@ -5,21 +5,17 @@
 #include "exec/plan/cost.hpp"
 #include "exec/plan/formula.hpp"
 
-namespace tiezip {
+namespace tiezip::cube {
 namespace {
 
-// One round of a swap of two bits.
-void pass_on(const CubeTask& task, Nodes nodes, Post& post) {
-  const Action& action = *task.action;
-  const bool is_relay = action.form == Action::Form::Relay;
-  const Label across = is_relay ? action.first : action.second;
-  const Label both = action.first | action.second;
-  const Label sender = is_relay ? action.first : 0;
-  for (const Label side : {sender, sender ^ both}) {
-    nodes.side = side;
-    for (std::size_t i = 0; i < task.from.size(); ++i) move_across(*task.from[i], nodes, across, *task.to[i]);
-    post.record(nodes, across);
-  }
+// For a Lift or a Land.
+void renumber(const Chore& chore, std::size_t first, std::size_t begin, std::size_t end) {
+  const Action& action = *chore.action;
+  const Affine same = action.widened(natural(std::popcount(action.cohort->window)));
+  const Affine moved = action.beat->form == Beat::Form::Lift ? action.widened(action.beat->placement) : same;
+  for (std::size_t i = 0; i < chore.from.size(); ++i)
+    copy_along(*chore.from[i], {same, chore.level, first}, *chore.to[i], {moved, chore.level, first}, begin,
+               end);
 }
 
 }  // namespace
@@ -28,7 +24,7 @@ StepProgram::StepProgram(const Action& action, std::size_t block, RootTables& ro
   const auto* exchange = std::get_if<ExchangeStep>(action.step);
   const Formula& formula = exchange ? exchange->formula : std::get<MapStep>(*action.step).formula;
   const std::size_t side_count = exchange ? 2 : 1;
-  const std::size_t positions = std::size_t{1} << std::popcount(action.cohort->window & ~action.first);
+  const std::size_t positions = std::size_t{1} << std::popcount(action.cohort->window & ~action.across);
   results = output_types(formula);
   results.resize(results.size() / side_count);
   scratch = formula.inputs;
@@ -39,54 +35,72 @@ StepProgram::StepProgram(const Action& action, std::size_t block, RootTables& ro
   }
 }
 
-void Post::record(Nodes senders, Label bit) {
-  count += senders.labels.size();
-  if (!is_traced) return;
-  for (const Label label : senders.labels)
-    messages.push_back({label | senders.side, (label | senders.side) ^ bit});
-}
-
-void Worker::perform(const CubeTask& task, std::size_t begin, std::size_t end, Post& post) {
+void Worker::perform(const Chore& chore, std::size_t begin, std::size_t end) {
+  const Action& action = *chore.action;
   const std::vector<Column*> scratch =
-      task.program ? scratch_.columns(task.program->scratch) : std::vector<Column*>();
+      chore.program ? scratch_.columns(chore.program->scratch) : std::vector<Column*>();
+  if (!chore.program && action.beat->form != Beat::Form::Switch) {
+    const std::size_t each = chore.groups_of_corner();
+    for (std::size_t corner = begin / each; corner * each < end; ++corner) {
+      const std::size_t before = corner * each;
+      renumber(chore, action.cohort->corners[corner], std::max(begin, before) - before,
+               std::min(end - before, each));
+    }
+    return;
+  }
   for (; begin < end; begin += labels_.size()) {
-    const Nodes nodes = lowest_nodes(*task.action, begin, std::min(labels_.size(), end - begin));
-    if (task.program) {
-      compute(task, nodes, scratch, post);
+    const Nodes nodes = lowest_nodes(chore, begin, std::min(labels_.size(), end - begin));
+    if (chore.program) {
+      compute(chore, nodes, scratch);
     } else {
-      pass_on(task, nodes, post);
+      cross(chore, nodes);
     }
   }
 }
 
-Nodes Worker::lowest_nodes(const Action& action, std::size_t begin, std::size_t count) {
-  const Label varying = action.varying();
-  const Label* corner = &action.cohort->corners[begin >> std::popcount(varying)];
+Nodes Worker::lowest_nodes(const Chore& chore, std::size_t begin, std::size_t count) {
+  const Action& action = *chore.action;
+  const Label varying = action.varying() | ~low_bits(chore.level);
+  const std::size_t each = chore.groups_of_corner();
+  const Label* corner = &action.cohort->corners[begin / each];
+  begin %= each;
   const std::span labels(labels_.data(), count);
   Label offset = deposit(begin, varying);
-  const bool is_run =
-      begin % count == 0 && std::has_single_bit(count) && (varying & (count - 1)) == count - 1;
+  const bool is_run = begin % count == 0 && std::has_single_bit(count) && begin + count <= each &&
+                      (varying & (count - 1)) == count - 1;
   if (is_run) {
-    Label next = *corner | offset;
+    Label next = *corner | action.slice | offset;
     for (Label& label : labels) label = next++;
   } else {
+    const Label slice = action.slice;
+    const Label limit = chore.lists << chore.level;
     for (Label& label : labels) {
-      label = *corner | offset;
+      label = *corner | slice | offset;
       offset = (offset - varying) & varying;
-      if (offset == 0) ++corner;
+      if (offset != limit) continue;
+      offset = 0;
+      ++corner;
     }
   }
   return {labels, 0, is_run};
 }
 
-void Worker::compute(const CubeTask& task, Nodes nodes, std::span<Column* const> scratch, Post& post) {
-  const StepProgram& program = *task.program;
-  const Label bit = task.action->first;
-  const std::size_t width = task.from.size();
+void Worker::cross(const Chore& chore, Nodes nodes) {
+  const Action& action = *chore.action;
+  const auto end = std::ranges::copy_if(nodes.labels, positions_.begin(), [&](Label label) {
+                     return action.beat->is_crossed[extract(label, action.cohort->window)];
+                   }).out;
+  for (Column* column : chore.from) swap_across(*column, {positions_.begin(), end}, action.across);
+}
+
+void Worker::compute(const Chore& chore, Nodes nodes, std::span<Column* const> scratch) {
+  const StepProgram& program = *chore.program;
+  const Label bit = chore.action->across;
+  const std::size_t width = chore.from.size();
   const std::size_t side_count = program.sides.size();
   const std::span positions(positions_.data(), nodes.labels.size());
   if (std::ranges::any_of(program.sides, &NodeProgram::uses_position)) {
-    const Label window = task.action->cohort->window & ~bit;
+    const Label window = chore.action->cohort->window & ~bit;
     std::ranges::transform(nodes.labels, positions.begin(),
                            [=](Label label) { return extract(label, window); });
   }
@@ -96,19 +110,17 @@ void Worker::compute(const CubeTask& task, Nodes nodes, std::span<Column* const>
   for (std::size_t side = 0; side < side_count; ++side) {
     nodes.side = side * bit;
     const auto element = scratch.subspan(side * width, width);
-    for (std::size_t i = 0; i < width; ++i) gather(*task.from[i], nodes, *element[i]);
+    for (std::size_t i = 0; i < width; ++i) gather(*chore.from[i], nodes, *element[i]);
     std::ranges::copy(element, &held[side][side * width]);
-    if (!program.is_sender[side]) continue;
-    std::ranges::copy(element, &held[1 - side][side * width]);
-    post.record(nodes, bit);
+    if (program.is_sender[side]) std::ranges::copy(element, &held[1 - side][side * width]);
   }
   auto registers = scratch.subspan(side_count * width);
   for (std::size_t side = 0; side < side_count; ++side) {
     nodes.side = side * bit;
     const std::vector<const Column*> results = program.sides[side].run(held[side], positions, registers);
-    for (std::size_t i = 0; i < results.size(); ++i) scatter(*results[i], nodes, *task.to[i]);
+    for (std::size_t i = 0; i < results.size(); ++i) scatter(*results[i], nodes, *chore.to[i]);
     registers = registers.subspan(program.sides[side].registers().size());
   }
 }
 
-}  // namespace tiezip
+}  // namespace tiezip::cube

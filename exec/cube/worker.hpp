@@ -1,10 +1,9 @@
 #pragma once
 
-#include "exec/cube/cube.hpp"
 #include "exec/cube/node_program.hpp"
 #include "exec/cube/timetable.hpp"
 
-namespace tiezip {
+namespace tiezip::cube {
 
 // The most groups of partners that act together.
 inline constexpr std::size_t kBlock = 512;
@@ -19,21 +18,17 @@ struct StepProgram {
   std::vector<Type> scratch;  // each side's element, then the registers
 };
 
-// An action, with the columns that it reads and writes.
-struct CubeTask {
+// An action on some lists of one level, with the columns in which those stand one after another.
+struct Chore {
   const Action* action = nullptr;
-  const StepProgram* program = nullptr;
+  int level = 0;
+  std::size_t lists = 1;
   std::vector<Column*> from;
   std::vector<Column*> to;
-};
+  const StepProgram* program = nullptr;
 
-// The messages sent by some nodes.
-struct Post {
-  bool is_traced = false;
-  std::uint64_t count = 0;
-  std::vector<Message> messages;
-
-  void record(Nodes senders, Label bit);
+  std::size_t groups_of_corner() const { return lists << std::popcount(action->varying()); }
+  std::size_t groups() const { return action->cohort->corners.size() * groups_of_corner(); }
 };
 
 // One thread's means of playing the part of any nodes.
@@ -41,16 +36,17 @@ class Worker {
  public:
   explicit Worker(std::size_t block) : scratch_(block), labels_(block), positions_(block) {}
 
-  // For the task's groups of partners from `begin` up to `end`.
-  void perform(const CubeTask& task, std::size_t begin, std::size_t end, Post& post);
+  // For the chore's groups of partners from `begin` up to `end`.
+  void perform(const Chore& chore, std::size_t begin, std::size_t end);
 
  private:
-  Nodes lowest_nodes(const Action& action, std::size_t begin, std::size_t count);
-  void compute(const CubeTask& task, Nodes nodes, std::span<Column* const> scratch, Post& post);
+  Nodes lowest_nodes(const Chore& chore, std::size_t begin, std::size_t count);
+  void cross(const Chore& chore, Nodes nodes);
+  void compute(const Chore& chore, Nodes nodes, std::span<Column* const> scratch);
 
   Shelf scratch_;
   std::vector<Label> labels_;
   std::vector<Label> positions_;
 };
 
-}  // namespace tiezip
+}  // namespace tiezip::cube

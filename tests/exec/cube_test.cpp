@@ -81,7 +81,7 @@ TEST_CASE("each function of the paper keeps to its rounds") {
     Subject subject(kPaper, row.function, row.type);
     for (int n = 0; n <= 9; ++n) {
       CAPTURE(row.function, n);
-      const int rounds = run_on_cube(subject.plan(n), subject.input(n).columns).rounds;
+      const auto rounds = static_cast<int>(run_on_cube(subject.plan(n), subject.input(n).columns).rounds);
       CHECK(rounds <= row.per_level * n + row.inversions * 2 * (n / 2));
       CHECK((rounds > 0 || n < 2));
     }
@@ -91,7 +91,7 @@ TEST_CASE("each function of the paper keeps to its rounds") {
 TEST_CASE("a node sends only what its partner reads") {
   Subject subject("f = HDF (|) id id id pi0 (+) pi0 pi1", "f", "i32");
   std::vector<Message> sent;
-  const auto trace = [&](int /*round*/, std::span<const Message> messages) {
+  const auto trace = [&](std::uint64_t /*round*/, std::span<const Message> messages) {
     sent.insert(sent.end(), messages.begin(), messages.end());
   };
   run_on_cube(subject.plan(3), subject.input(3).columns, {.trace = trace});
