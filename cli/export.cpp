@@ -4,7 +4,6 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "workspace/export_proof.hpp"
-#include "workspace/verify_report.hpp"
 
 namespace tiezip::cli {
 namespace {
@@ -31,14 +30,10 @@ Exit write_proof(const Options& options) {
     throw Error("--timeout must be above 0", "give the seconds that each proof may take");
   const ProofExport result = export_proof(
       {options.file, options.claim, formats().at(options.format), options.output, options.timeout});
-  for (const std::string& premise : result.premises)
-    note("Coq cannot redo this fact, so the theorem assumes it as the premise " + premise);
+  for (const std::string& premise : result.premises) note(premise_text(premise));
   Exit exit = Exit::Done;
   for (const auto& [name, finding] : result.unproved) {
-    std::string message = fmt::format("`{}` is not proved, so nothing was written; its verdict is {}", name,
-                                      name_of(finding.verdict));
-    for (const std::string& line : details_of(finding)) message += "\n  " + line;
-    report(Error(message));
+    report(Error(unproved_text(name, finding)));
     exit =
         exit == Exit::ClaimFalse || finding.verdict == Verdict::Refuted ? Exit::ClaimFalse : Exit::NotProved;
   }

@@ -44,7 +44,9 @@ void Document::set_path(std::filesystem::path path) {
   load_again();
 }
 
-std::filesystem::path Document::source_path() const { return path_.empty() ? "untitled.pwl" : path_; }
+std::filesystem::path Document::source_path() const {
+  return path_.empty() ? library_folder() / "untitled.pwl" : path_;
+}
 
 std::string Document::text() const { return exact_text(*contents_).toStdString(); }
 
@@ -94,16 +96,16 @@ void Document::outdate() {
 
 void Document::load() {
   pause_->stop();
-  loader_.start([path = source_path(),
-                 text = text()](const Job&) { return SpecLoader(library_folder()).load(path, text); },
-                [this](std::shared_ptr<const Spec> spec) {
-                  spec_ = std::move(spec);
-                  Q_EMIT loaded();
-                },
-                [this](const Error& error) {
-                  error_ = error;
-                  Q_EMIT loaded();
-                });
+  loader_.start(
+      [load = kind().load, path = source_path(), text = text()](const Job&) { return load(path, text); },
+      [this](std::shared_ptr<const Spec> spec) {
+        spec_ = std::move(spec);
+        Q_EMIT loaded();
+      },
+      [this](const Error& error) {
+        error_ = error;
+        Q_EMIT loaded();
+      });
 }
 
 }  // namespace tiezip::gui

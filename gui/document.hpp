@@ -6,13 +6,10 @@
 #include <optional>
 
 #include "gui/background.hpp"
+#include "gui/file_kind.hpp"
 
 class QTextDocument;
 class QTimer;
-
-namespace tiezip {
-struct Spec;
-}
 
 namespace tiezip::gui {
 
@@ -29,6 +26,7 @@ class Document : public QObject {
   void set_path(std::filesystem::path path);
   // The path, or a stand-in for it: imports are looked for beside it.
   std::filesystem::path source_path() const;
+  const FileKind& kind() const { return kind_of(path_); }
 
   std::string text() const;
   // Grows with each change of the text.
@@ -37,7 +35,7 @@ class Document : public QObject {
   void replace_text(const std::string& text);
   QTextDocument& contents() const { return *contents_; }
 
-  // Of this very revision. Both are empty until loaded(), and then one of them is not.
+  // Of this very revision. Both are empty until loaded(), and then a spec has one of them.
   const std::shared_ptr<const Spec>& spec() const { return spec_; }
   const std::optional<Error>& error() const { return error_; }
   // Reads the imports again too.

@@ -38,7 +38,7 @@ Theme make_theme(bool is_dark, const QFont& code) {
 
 Theme& current() {
   static Theme shown = [] {
-    QFont code("DejaVu Sans Mono", 10);
+    QFont code("DejaVu Sans Mono", kUsualCodeSize);
     code.setStyleHint(QFont::Monospace);
     return make_theme(false, code);
   }();

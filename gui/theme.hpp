@@ -18,6 +18,8 @@ struct Theme {
   QFont code;                    // monospaced
 };
 
+inline constexpr int kUsualCodeSize = 10;
+
 const Theme& theme();
 
 class ThemeSwitch : public QObject {

@@ -25,7 +25,11 @@ if(TARGET tiezip_gui)
   target_link_libraries(gui_tests PRIVATE tiezip_test_support tiezip::gui Qt6::Test)
   add_dependencies(gui_tests tiezip tiezip-gui)
   add_test(NAME gui COMMAND gui_tests)
-  set_tests_properties(gui PROPERTIES ENVIRONMENT TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+  # They run in a locale with a decimal comma, which must change nothing.
+  add_test(NAME german_locale COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+  set_tests_properties(german_locale PROPERTIES FIXTURES_SETUP german)
+  set_tests_properties(gui PROPERTIES FIXTURES_REQUIRED german ENVIRONMENT
+    "TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache;LOCPATH=${CMAKE_CURRENT_BINARY_DIR};LC_ALL=de_DE.UTF-8")
 endif()
 if(TARGET cli_tests)
   add_dependencies(cli_tests tiezip)

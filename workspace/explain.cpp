@@ -59,15 +59,6 @@ ExplainedCost cost_of(TermStore& store, const Analysis& analysis) {
   return {formula_of(rounds), bound == 0 ? "0" : times(bound, "n"), growth_of(work)};
 }
 
-std::string type_of(const Abstraction& function) {
-  std::string text;
-  for (const Function* callee : functions_run_by({&function.body, 1})) {
-    if (callee->is_quantified()) text += "(" + signature_of(*callee) + ") -> ";
-  }
-  for (const Term parameter : function.parameters) text += parameter.type().to_string() + " -> ";
-  return text + function.body.type().to_string();
-}
-
 // Whether it takes other elements too than those that it was given by default.
 bool has_open_type(Specialiser& specialiser, const std::string& expression, const Abstraction& function) {
   return std::ranges::any_of(std::array{Base::I64, Base::F32, Base::C64}, [&](Type other) {
@@ -81,6 +72,15 @@ bool has_open_type(Specialiser& specialiser, const std::string& expression, cons
 }
 
 }  // namespace
+
+std::string type_of(const Abstraction& function) {
+  std::string text;
+  for (const Function* callee : functions_run_by({&function.body, 1})) {
+    if (callee->is_quantified()) text += "(" + signature_of(*callee) + ") -> ";
+  }
+  for (const Term parameter : function.parameters) text += parameter.type().to_string() + " -> ";
+  return text + function.body.type().to_string();
+}
 
 Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element) {
   TermStore store;

@@ -42,6 +42,9 @@ struct Explanation {
   std::optional<std::string> algorithm;  // the program of one node
 };
 
+// With levels, and with its function parameters first.
+std::string type_of(const Abstraction& function);
+
 // Of the function that `expression` denotes. The factors have passed the prover. Throws Error.
 Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element = {});
 

@@ -10,6 +10,7 @@
 #include "rewriter/base/files.hpp"
 #include "workspace/named_claim.hpp"
 #include "workspace/specs.hpp"
+#include "workspace/verify_report.hpp"
 
 namespace tiezip {
 namespace {
@@ -23,7 +24,7 @@ void require_no_spec(const std::filesystem::path& output, const Spec& spec) {
 }
 
 std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofExport& result) {
-  const CheckLimits limits{.seconds = request.timeout};
+  const CheckLimits limits{.seconds = request.timeout, .cancelled = request.cancelled};
   if (request.format == ProofFormat::Smt2) {
     Budget budget = limits.budget();
     return to_smtlib(claim.store(), claim.statements(), budget);
@@ -43,7 +44,7 @@ std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofE
     const auto markup = request.format == ProofFormat::Latex ? latex_markup() : markdown_markup();
     return to_paper(claim.store(), request.claim, theorems, *markup);
   }
-  Budget unlimited;
+  Budget unlimited(std::chrono::duration<double>::max(), request.cancelled);
   CoqFile file = to_coq(claim.store(), theorems, unlimited);
   result.premises = std::move(file.premises);
   return std::move(file.text);
@@ -52,24 +53,39 @@ std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofE
 }  // namespace
 
 ProofExport export_proof(const ProofExportRequest& request) {
-  const std::shared_ptr<const Spec> spec = open_spec(request.spec);
-  NamedClaim claim(*spec, request.claim);
+  return export_proof(*open_spec(request.spec), request);
+}
+
+ProofExport export_proof(const Spec& spec, const ProofExportRequest& request) {
+  NamedClaim claim(spec, request.claim);
   if (claim.statements().empty()) {
-    throw Error(fmt::format(fmt::runtime(spec->scope.contains(request.claim)
+    throw Error(fmt::format(fmt::runtime(spec.scope.contains(request.claim)
                                              ? "`{}` is no HDF or CDF, so no claims are generated for it"
                                              : "there is no theorem or function named `{}`"),
                             request.claim),
-                fmt::format("`tiezip verify {}` lists the claims", request.spec.string()));
+                fmt::format("`tiezip verify {}` lists the claims", spec.source->name()));
   }
-  require_no_spec(request.output, *spec);
+  require_no_spec(request.output, spec);
   OutputFile output(request.output);
   ProofExport result;
   const std::string text = text_of(claim, request, result);
   if (result.unproved.empty()) {
+    if (request.cancelled && *request.cancelled) throw Stopped(StopReason::Cancelled);
     output.write(text);
     output.commit();
   }
   return result;
+}
+
+std::string unproved_text(const std::string& name, const Finding& finding) {
+  std::string text = fmt::format("`{}` is not proved, so nothing was written; its verdict is {}", name,
+                                 name_of(finding.verdict));
+  for (const std::string& line : details_of(finding)) text += "\n  " + line;
+  return text;
+}
+
+std::string premise_text(const std::string& premise) {
+  return "Coq cannot redo this fact, so the theorem assumes it as the premise " + premise;
 }
 
 }  // namespace tiezip

@@ -4,6 +4,9 @@
 
 namespace tiezip {
 
+// Where the running program is.
+std::filesystem::path program_folder();
+
 // The shipped specs, found from the running program's own place.
 std::filesystem::path library_folder();
 

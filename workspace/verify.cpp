@@ -80,6 +80,8 @@ class Batch {
 
   std::vector<FileReport> run() {
     for (const std::filesystem::path& path : request_.paths) add_path(path);
+    if (request_.loaded)
+      add_declarations(files_.emplace_back(SpecFile{{request_.loaded->source->name()}, request_.loaded}));
     // The theorems of a file are the longest task, so they start first.
     for (SpecFile& file : files_) schedule_theorems(file);
     for (SpecFile& file : files_) schedule_others(file);
@@ -113,6 +115,10 @@ class Batch {
       return;
     }
     if (request_.uses_cache) file.cache = VerifyCache(path, *file.spec, request_.max_level);
+    add_declarations(file);
+  }
+
+  void add_declarations(SpecFile& file) const {
     for (const ast::Definition& definition : file.spec->file.definitions)
       file.declarations.push_back({.definition = &definition});
     for (const ast::Claim& claim : file.spec->file.claims) file.declarations.push_back({.claim = &claim});
@@ -183,6 +189,7 @@ class Batch {
 
   void count_done(const Declaration& declaration) {
     const std::lock_guard lock(progress_mutex_);
+    if (!declaration.error) std::ranges::for_each(declaration.results, request_.found);
     request_.progress(declaration.name(), ++done_, total_);
   }
 

@@ -9,6 +9,9 @@
 
 namespace tiezip {
 
+struct ClaimResult;
+struct Spec;
+
 struct VerifyRequest {
   std::vector<std::filesystem::path> paths;  // specs, and folders to search for them
   std::vector<std::string> only;             // the names of the claims to check; all, if empty
@@ -19,6 +22,9 @@ struct VerifyRequest {
   bool uses_cache = true;
   Progress progress = no_progress;
   const std::atomic<bool>* cancelled = nullptr;
+  std::shared_ptr<const Spec> loaded;  // one more to check, whose text need not be in any file
+  // Told, by one thread at a time, of each result that is worked out, as soon as it is final.
+  std::function<void(const ClaimResult&)> found = [](const ClaimResult& /*result*/) {};
 };
 
 struct ClaimResult {

@@ -161,6 +161,10 @@ Json to_json(std::span<const FileReport> reports) {
   return {{"results", std::move(results)}, {"errors", std::move(errors)}};
 }
 
+std::string to_json_text(std::span<const FileReport> reports) {
+  return to_json(reports).dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string to_junit(std::span<const FileReport> reports, const VerifyRequest& request) {
   std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tiezip verify\">\n";
   for (const FileReport& report : reports) text += junit_suite(report, request);

@@ -17,6 +17,7 @@ std::vector<std::string> details_of(const Finding& finding);
 std::string summary_of(std::span<const FileReport> reports);
 
 nlohmann::ordered_json to_json(std::span<const FileReport> reports);
+std::string to_json_text(std::span<const FileReport> reports);
 // One test suite for each file. A claim that is not accepted is a failure, and a bad file an error.
 std::string to_junit(std::span<const FileReport> reports, const VerifyRequest& request);
 

@@ -285,4 +285,8 @@ ast::Block parse_block(Tokens tokens) {
   return block;
 }
 
+bool names_move(std::string_view word) {
+  return std::ranges::any_of(kMoves, [&](const auto& move) { return move.first == word; });
+}
+
 }  // namespace tiezip

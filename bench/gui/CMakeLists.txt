@@ -1,0 +1,8 @@
+add_custom_target(tiezip_bench_gui)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(tiezip_bench_gui_${name} ${source})
+  target_link_libraries(tiezip_bench_gui_${name} PRIVATE tiezip::gui Qt6::Test)
+  add_dependencies(tiezip_bench_gui tiezip_bench_gui_${name})
+endforeach()

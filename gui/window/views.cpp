@@ -1,0 +1,50 @@
+#include <QDialog>
+#include <QMenu>
+#include <QTabWidget>
+
+#include "gui/tasks/dialogs.hpp"
+#include "gui/window/main_window.hpp"
+#include "gui/wording.hpp"
+
+namespace tiezip::gui {
+
+void MainWindow::add_views(QMenu& menu) {
+  add_view("Editor", {editor_});
+
+  menu.addSeparator();
+  add_document_command(menu, "&Run on data…", Qt::CTRL | Qt::Key_R, [this] {
+    show_dialog(run_dialog(document_, checker_, subject(), this));
+  })->setObjectName("run");
+  add_document_command(menu, "&Export a proof…", Qt::CTRL | Qt::Key_E, [this] {
+    show_dialog(proof_dialog(document_, checker_, subject(), this));
+  })->setObjectName("export_proof");
+  add_document_command(menu, "Export the &verdicts…", {}, [this] {
+    show_dialog(verdicts_dialog(document_, this));
+  })->setObjectName("export_verdicts");
+}
+
+void MainWindow::add_view(const QString& title, View view) {
+  tabs_->addTab(view.widget, title);
+  views_.push_back(std::move(view));
+}
+
+void MainWindow::add_view_command(QMenu& menu, const QString& name, const QString& text,
+                                  const QKeySequence& keys, const View& view) {
+  add_document_command(menu, text, keys, [this, view] {
+    tabs_->setCurrentWidget(view.widget);
+    view.widget->setFocus();
+    if (const OutlineEntry* entry = checker_.entry_at(editor_->text().line())) view.follow(*entry);
+  })->setObjectName(name);
+}
+
+void MainWindow::show_dialog(QDialog* dialog) {
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->show();
+}
+
+QString MainWindow::subject() const {
+  const OutlineEntry* entry = checker_.entry_at(editor_->text().line());
+  return entry ? qt_text(entry->name) : "";
+}
+
+}  // namespace tiezip::gui
