@@ -74,8 +74,8 @@ class CubeRunner : public Runner {
   std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
     outputs.clear();
     const Stopwatch stopwatch;
-    CubeRun run = run_on_cube(plan_, inputs, options_);
-    options_.trace = nullptr;
+    if (!cube_) cube_.emplace(plan_, options_);
+    CubeRun run = cube_->run(inputs);
     outputs = std::move(run.outputs);
     traffic_ = traffic_of(plan_, run.rounds, run.messages);
     return stopwatch.seconds();
@@ -91,6 +91,7 @@ class CubeRunner : public Runner {
   const Plan& plan_;
   CubeOptions options_;
   MemoryWatch watch_;
+  std::optional<Cube> cube_;
   Traffic traffic_;
 };
 

@@ -44,7 +44,8 @@ Quote Agenda::quote(std::span<const Need> needs) const {
 
 Count Agenda::first_idle(std::span<const Subcube> nodes, Count ready, Count rounds, Label across) const {
   if (rounds == 0) return ready;
-  for (const auto& [start, booking] : bookings_) {
+  const auto first = bookings_.lower_bound(ready - std::min(ready, longest_booking_));
+  for (const auto& [start, booking] : std::ranges::subrange(first, bookings_.end())) {
     if (start >= sum(ready, rounds)) break;
     if (booking.end <= ready) continue;
     Subcube taken = booking.nodes;
@@ -60,6 +61,7 @@ Errand& Agenda::book(Errand errand, std::span<const Subcube> nodes, Count ready,
   if (errand.rounds > 0) {
     for (const Subcube taken : nodes) bookings_.emplace(errand.start, Booking{taken, across, end});
   }
+  longest_booking_ = std::max(longest_booking_, errand.rounds);
   itinerary_.cost.rounds = std::max(itinerary_.cost.rounds, end);
   return itinerary_.errands.emplace_back(std::move(errand));
 }

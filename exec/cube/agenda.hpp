@@ -64,7 +64,8 @@ class Agenda {
   Errand& book(Errand errand, std::span<const Subcube> nodes, Count ready, Label across);
 
   Itinerary& itinerary_;
-  std::multimap<Count, Booking> bookings_;              // by start
+  std::multimap<Count, Booking> bookings_;  // by start
+  Count longest_booking_ = 0;
   std::map<std::pair<Piece, Affine>, Count> arrivals_;  // a node keeps what it was sent
 };
 

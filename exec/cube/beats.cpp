@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "exec/plan/cost.hpp"
+#include "exec/plan/editing.hpp"
 #include "exec/plan/formula.hpp"
 
 namespace tiezip::cube {
@@ -108,8 +109,7 @@ const Score& Scores::of(std::size_t procedure, Label local_bits) {
   Score score;
   for (const PlanStep& step : plan_.procedures[procedure].steps) {
     const auto* halves = std::get_if<SplitStep>(&step);
-    score.steps.push_back(halves ? split(*halves, level, local_bits)
-                                 : StepScorer(level, local_bits).run(step));
+    score.steps.push_back(halves ? split(*halves, local_bits) : StepScorer(level, local_bits).run(step));
     const Effect& next = score.steps.back().effect;
     score.effect.duration = after(score.effect.duration, next.duration);
     score.effect.messages = sum(score.effect.messages, next.messages);
@@ -119,9 +119,9 @@ const Score& Scores::of(std::size_t procedure, Label local_bits) {
   return known_.emplace(std::pair(procedure, local_bits), std::move(score)).first->second;
 }
 
-StepScore Scores::split(const SplitStep& step, int level, Label local_bits) {
+StepScore Scores::split(const SplitStep& step, Label local_bits) {
   const Label bit = Label{1} << step.bit;
-  const Label inner = extract(local_bits, low_bits(level) ^ bit);
+  const Label inner = index_without(local_bits, step.bit);
   const Effect& low = of(step.low, inner).effect;
   const Effect& high = of(step.high, inner).effect;
   const bool takes_turns = (bit & local_bits) != 0 && low.duration.round > 0 && high.duration.round > 0;

@@ -66,7 +66,7 @@ class Scores {
   const Score& of(std::size_t procedure, Label local_bits);
 
  private:
-  StepScore split(const SplitStep& step, int level, Label local_bits);
+  StepScore split(const SplitStep& step, Label local_bits);
 
   const Plan& plan_;
   std::map<std::pair<std::size_t, Label>, Score> known_;

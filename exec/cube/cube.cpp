@@ -17,8 +17,8 @@ void hold_to(const Guarantee& guarantee, std::uint64_t rounds) {
                   guarantee.rounds, guarantee.bound));
 }
 
-CubeRun run(const Plan& plan, std::span<const Column> inputs, const CubeOptions& options, bool has_data) {
-  cube::Hardware hardware(plan, options, has_data);
+CubeRun run_rounds(const Plan& plan, cube::Hardware& hardware, std::span<const Column> inputs) {
+  hardware.reset_counts();
   cube::Site whole;
   if (hardware.is_watched()) whole.nodes = {cube::natural(plan.level)};
   cube::RoutineRun main(hardware, hardware.main(), std::move(whole), inputs);
@@ -29,17 +29,31 @@ CubeRun run(const Plan& plan, std::span<const Column> inputs, const CubeOptions&
     if (plan.guarantee) hold_to(*plan.guarantee, hardware.rounds());
     has_ended = main.settle();
   }
-  return {has_data ? main.take_results() : std::vector<Column>(), hardware.rounds(), hardware.messages()};
+  return {hardware.has_data() ? main.take_results() : std::vector<Column>(), hardware.rounds(),
+          hardware.messages()};
 }
 
 }  // namespace
 
-CubeRun run_on_cube(const Plan& plan, std::span<const Column> inputs, const CubeOptions& options) {
-  if (options.observer && plan.level > kMaxObservedLevel)
+Cube::Cube(const Plan& plan, CubeOptions options) : plan_(plan), options_(std::move(options)) {
+  if (options_.observer && plan.level > kMaxObservedLevel)
     throw Error(fmt::format("a run can be watched on at most {} nodes", 1 << kMaxObservedLevel));
-  return run(plan, inputs, options, true);
+  hardware_ = std::make_unique<cube::Hardware>(plan, options_, true);
 }
 
-void list_messages(const Plan& plan, const MessageSink& sink) { run(plan, {}, {.trace = sink}, false); }
+Cube::~Cube() = default;
+
+CubeRun Cube::run(std::span<const Column> inputs) {
+  CubeRun done = run_rounds(plan_, *hardware_, inputs);
+  options_.trace = nullptr;
+  options_.observer = nullptr;
+  return done;
+}
+
+void list_messages(const Plan& plan, const MessageSink& sink) {
+  const CubeOptions options{.trace = sink};
+  cube::Hardware hardware(plan, options, false);
+  run_rounds(plan, hardware, {});
+}
 
 }  // namespace tiezip

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <span>
 
 #include "exec/cube/labels.hpp"
@@ -10,6 +11,10 @@
 #include "rewriter/base/progress.hpp"
 
 namespace tiezip {
+
+namespace cube {
+class Hardware;
+}
 
 struct Message {
   Label from = 0;
@@ -55,9 +60,26 @@ struct CubeRun {
   std::uint64_t messages = 0;
 };
 
-// Runs the plan round by round on the main routine's inputs. Throws ClaimFailed at the first round past its
-// guarantee, and Stopped when cancelled.
-CubeRun run_on_cube(const Plan& plan, std::span<const Column> inputs, const CubeOptions& options = {});
+// A plan with its schedule and its threads, for any number of runs. The plan must outlive it.
+class Cube {
+ public:
+  Cube(const Plan& plan, CubeOptions options);
+  ~Cube();
+
+  // Round by round, on the main routine's inputs. The trace and the observer are told of the first run only.
+  // Throws ClaimFailed at the first round past the plan's guarantee, and Stopped when cancelled.
+  CubeRun run(std::span<const Column> inputs);
+
+ private:
+  const Plan& plan_;
+  CubeOptions options_;
+  std::unique_ptr<cube::Hardware> hardware_;
+};
+
+inline CubeRun run_on_cube(const Plan& plan, std::span<const Column> inputs,
+                           const CubeOptions& options = {}) {
+  return Cube(plan, options).run(inputs);
+}
 
 // The trace that any run of the plan has, with no data. `sink` may throw to end it.
 void list_messages(const Plan& plan, const MessageSink& sink);

@@ -13,7 +13,7 @@ using cube::Errand;
 using cube::Itinerary;
 
 // An activity's own records, and a timetable's for one action, roughly.
-constexpr double kActivityBytes = 1024;
+constexpr double kActivityBytes = 384;
 constexpr double kActionBytes = 256;
 
 // What a procedure needs while it runs.

@@ -47,6 +47,7 @@ class Hardware {
   const std::vector<Action>& timetable_of(const Compute& stage, const std::vector<Type>& atoms);
   const StepProgram& program_of(const Action& action);
 
+  void reset_counts() { rounds_ = messages_ = earlier_messages_ = 0; }
   void count(Count messages) { messages_ += messages; }
   // Tells of one that has been counted.
   void post(const Message& message);

@@ -1,5 +1,7 @@
 #include "exec/cube/pieces.hpp"
 
+#include "exec/plan/editing.hpp"
+
 namespace tiezip::cube {
 
 Pieces whole(std::size_t store, std::size_t part, int level) {
@@ -28,13 +30,12 @@ Pieces viewed(const Pieces& column, const View& view) {
 }
 
 Pieces joined(const Pieces& low, const Pieces& high, int bit) {
-  const auto opened = [bit](Label index) { return index + (index & ~low_bits(bit)); };
   Pieces both = low;
   both.insert(both.end(), high.begin(), high.end());
   for (std::size_t i = 0; i < both.size(); ++i) {
     Affine& place = both[i].place;
-    place.origin = opened(place.origin) | static_cast<Label>(i >= low.size()) << bit;
-    for (Label& step : place.steps) step = opened(step);
+    place.origin = index_with_gap(place.origin, bit) | static_cast<Label>(i >= low.size()) << bit;
+    for (Label& step : place.steps) step = index_with_gap(step, bit);
   }
   return both;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "exec/cube/agenda.hpp"
+#include "exec/cube/waves.hpp"
+#include "exec/plan/editing.hpp"
 
 namespace tiezip::cube {
 namespace {
@@ -10,41 +12,10 @@ namespace {
 // Joins of joins could double the pieces with each operation.
 constexpr std::size_t kMostPieces = 128;
 constexpr std::size_t kMostCandidates = 6;
+// One element of a list of this level or more is copied out, or it would keep all of it in memory.
+constexpr int kLongList = 6;
 
 using Columns = std::span<const std::size_t>;
-
-// The operations that follow the same number of calls. No group in one needs another's results.
-struct Wave {
-  std::vector<const Operation*> local;
-  std::vector<const CallGroup*> groups;
-};
-
-std::vector<Wave> waves_of(const Routine& routine) {
-  std::vector<std::size_t> depths(routine.columns.size());
-  std::vector<Wave> waves;
-  for (const Operation& operation : routine.operations) {
-    std::vector<CallGroup::Call> uses;
-    if (const auto* stage = std::get_if<Stage>(&operation)) uses = {{stage->reads, stage->writes}};
-    if (const auto* view = std::get_if<View>(&operation)) uses = {{{view->read}, {view->write}}};
-    if (const auto* join = std::get_if<Join>(&operation)) uses = {{{join->low, join->high}, {join->write}}};
-    const auto* group = std::get_if<CallGroup>(&operation);
-    if (group) uses = group->calls;
-    std::size_t depth = 0;
-    for (const CallGroup::Call& use : uses) {
-      for (const std::size_t column : use.reads) depth = std::max(depth, depths[column]);
-    }
-    for (const CallGroup::Call& use : uses) {
-      for (const std::size_t column : use.writes) depths[column] = depth + (group ? 1 : 0);
-    }
-    waves.resize(std::max(waves.size(), depth + 1));
-    if (group) {
-      waves[depth].groups.push_back(group);
-    } else {
-      waves[depth].local.push_back(&operation);
-    }
-  }
-  return waves;
-}
 
 // The first of those for which `price` is least.
 Affine cheapest(const std::vector<Affine>& candidates, auto price) {
@@ -104,14 +75,24 @@ class Placer {
 
   void add(const Operation& operation) {
     if (const auto* stage = std::get_if<Stage>(&operation)) add_stage(*stage);
-    if (const auto* view = std::get_if<View>(&operation))
-      columns_[view->write] = viewed(columns_[view->read], *view);
-    if (const auto* join = std::get_if<Join>(&operation)) {
-      Pieces& column = columns_[join->write] = joined(columns_[join->low], columns_[join->high], join->bit);
-      if (column.size() > kMostPieces)
-        column =
-            whole(collect(std::array{Need{&column, nearby(join->write)}}).front(), 0, level_of(join->write));
-    }
+    if (const auto* view = std::get_if<View>(&operation)) add_view(*view);
+    if (const auto* join = std::get_if<Join>(&operation)) add_join(*join);
+  }
+
+  void add_view(const View& view) {
+    Piece& piece = (columns_[view.write] = viewed(columns_[view.read], view)).front();
+    if (piece.source.hull().free != 0 || itinerary_.stores[piece.store].level() < kLongList ||
+        is_everywhere(piece))
+      return;
+    const Pieces element{{piece.store, piece.part, {}, {piece.source.origin}}};
+    piece.store = collect(std::array{Need{&element, agenda_.nodes_of(element.front())}}).front();
+    piece.part = piece.source.origin = 0;
+  }
+
+  void add_join(const Join& join) {
+    Pieces& column = columns_[join.write] = joined(columns_[join.low], columns_[join.high], join.bit);
+    if (column.size() > kMostPieces)
+      column = whole(collect(std::array{Need{&column, nearby(join.write)}}).front(), 0, level_of(join.write));
   }
 
   // For a list of that level: natural order, and placements that leave a piece of some column where it is.
@@ -127,8 +108,7 @@ class Placer {
     }
     std::vector<Affine> found{natural(level, dimensions_)};
     for (const auto& [piece, nodes] : placed) {
-      Affine next = placement_around(*piece, nodes, level, dimensions_, apart);
-      if (std::ranges::find(found, next) == found.end()) found.push_back(std::move(next));
+      place_in(found, placement_around(*piece, nodes, level, dimensions_, apart));
       if (found.size() == kMostCandidates) break;
     }
     return found;
@@ -253,10 +233,8 @@ class Placer {
     if (!batch.windows.empty()) seeds.push_back(batch.windows.back());
     std::vector<Affine> windows = seeds;
     for (const Affine& seed : seeds) {
-      for (const Label across : spread(low_bits(dimensions_) & ~seed.hull().free).steps) {
-        const Affine next{seed.origin ^ across, seed.steps};
-        if (std::ranges::find(windows, next) == windows.end()) windows.push_back(next);
-      }
+      for (const Label across : spread(low_bits(dimensions_) & ~seed.hull().free).steps)
+        place_in(windows, Affine{seed.origin ^ across, seed.steps});
     }
     return windows;
   }

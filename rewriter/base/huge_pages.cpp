@@ -1,5 +1,7 @@
 #include "rewriter/base/huge_pages.hpp"
 
+#include <cstdint>
+#include <limits>
 #include <new>
 
 #include <sys/mman.h>
@@ -10,16 +12,20 @@ namespace {
 class HugePages : public std::pmr::memory_resource {
   static constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
-  static std::align_val_t aligned(std::size_t bytes, std::size_t alignment) {
-    return std::align_val_t{bytes < kHugePage ? alignment : kHugePage};
-  }
+  // A large block is aligned by hand, with its true start just before it. The allocator would trim it, and
+  // once freed it would be too small for the next of its size, so that the heap kept growing.
   void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    void* memory = ::operator new(bytes, aligned(bytes, alignment));
-    if (bytes >= kHugePage) ::madvise(memory, bytes, MADV_HUGEPAGE);
+    if (bytes < kHugePage) return ::operator new(bytes, std::align_val_t{alignment});
+    if (bytes > std::numeric_limits<std::size_t>::max() - kHugePage) throw std::bad_alloc();
+    auto* block = static_cast<std::byte*>(::operator new(bytes + kHugePage));
+    void* memory = block + (kHugePage - reinterpret_cast<std::uintptr_t>(block) % kHugePage);
+    static_cast<void**>(memory)[-1] = block;
+    ::madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
   }
   void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
-    ::operator delete(memory, aligned(bytes, alignment));
+    if (bytes < kHugePage) return ::operator delete(memory, std::align_val_t{alignment});
+    ::operator delete(static_cast<void**>(memory)[-1]);
   }
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "exec/cube/cube.hpp"
+#include "exec/passes/pipeline.hpp"
 #include "exec/plan/cost.hpp"
 #include "rewriter/base/error.hpp"
+#include "rewriter/specialise/specialiser.hpp"
 #include "tests/exec/random_plan.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
@@ -197,6 +199,15 @@ right (p | q) = right (p * q) + left q
   return *spec;
 }
 
+// With all of its lists at that level.
+Plan plan_of(const std::string& function, const std::string& type, int level) {
+  TermStore store;
+  Budget budget;
+  const Abstraction whole =
+      Specialiser(samples(), store, Purpose::Running).function(function, parse_scalar_type(type));
+  return make_plan(store, whole, std::vector(whole.parameters.size(), level), budget);
+}
+
 TEST_CASE("general functions keep the rules of the cube, and their messages explain their results") {
   const auto check = [](test::PlanTrial trial) {
     const Trace trace = checked_trace(trial.plan, trial.inputs, trial.expected);
@@ -211,6 +222,7 @@ TEST_CASE("general functions keep the rules of the cube, and their messages expl
   for (const char* function : {"ripple false", "select true"})
     check(test::plan_trial(samples(), function, "", 4));
   check(test::plan_trial(samples(), "dft", "mod998244353", 4));
+  check(test::plan_trial(samples(), "scan (+)", "i64", 7));
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     const test::RandomGeneral random = test::random_general(seed);
     CAPTURE(seed, random.source);
@@ -227,6 +239,29 @@ TEST_CASE("sorts, scans and mutual recursion take few rounds") {
     const CubeRun run = run_on_cube(trial.plan, trial.inputs);
     CHECK(test::are_same(run.outputs, trial.expected));
     CHECK(run.rounds <= 2 * kLevel * kLevel);
+  }
+}
+
+TEST_CASE("the cost of a long list is known without a run, and never wraps") {
+  CHECK(cost_of(plan_of("ripple false", "bool", 40)).rounds == (std::uint64_t{1} << 41) - 2);
+  CHECK(cost_of(plan_of("batcher", "i64", 40)).rounds == 40 * 41 - 1);
+  CHECK(cost_of(plan_of("dft", "c128", 40)).messages == std::numeric_limits<std::uint64_t>::max());
+}
+
+TEST_CASE("memory stays near the size of the lists") {
+  CHECK(cube_bytes(plan_of("dft", "c128", 20)) < 2 * 20 * (16 << 20));
+  CHECK(cube_bytes(plan_of("sorted", "i64", 20)) < 8 * (8 << 20));
+}
+
+TEST_CASE("a cube runs again on other data, and traces its first run") {
+  Trace trace;
+  const Plan plan = plan_of("batcher", "i64", 7);
+  Cube cube(plan, {.trace = into(trace)});
+  for (const std::uint64_t seed : {1, 2}) {
+    const test::PlanTrial trial = test::plan_trial(samples(), "batcher", "i64", 7, seed);
+    const CubeRun run = cube.run(trial.inputs);
+    CHECK(test::are_same(run.outputs, trial.expected));
+    CHECK(run.rounds == trace.size());
   }
 }
 
@@ -274,10 +309,23 @@ TEST_CASE("an observer sees what each node takes part in") {
   CHECK(nodes[3].caption.phase == Caption::Phase::Moving);
 }
 
+TEST_CASE("threads sort a long list as the standard library does", "[threads]") {
+  const Plan plan = plan_of("batcher", "u64", 17);
+  std::vector<Column> inputs = inputs_for(plan);
+  const std::span words(static_cast<std::uint64_t*>(inputs[0].data()), inputs[0].size());
+  std::ranges::generate(words, std::mt19937_64(3));
+  const CubeRun run = run_on_cube(plan, inputs, {.threads = 3});
+  std::ranges::sort(words);
+  CHECK(test::are_same(run.outputs, inputs));
+}
+
 TEST_CASE("results and traces of routines do not depend on the threads", "[threads]") {
-  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+  for (std::uint64_t seed = 0, tried = 0; tried < 6; ++seed) {
     CAPTURE(seed);
-    const Plan plan = test::random_plan(15, seed);
+    const Plan plan = test::random_plan(14, seed);
+    const Cost cost = cost_of(plan);
+    if (cost.messages < 200'000 || cost.messages > 2'000'000) continue;
+    ++tried;
     const std::vector<Column> inputs = inputs_for(plan);
     const auto run_on = [&](int threads) {
       std::uint64_t digest = 0;
