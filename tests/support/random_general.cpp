@@ -55,7 +55,8 @@ class Generator {
   std::string call() {
     --calls_left_;
     if (stays_in_place_) return pick({"one L", "one L", "other S L"});
-    return pick({"one L", "other S L", "of_two L L", "fst (both S L)", "zip_left (longer L)"});
+    return pick({"one L", "other S L", "of_two L L", "if C then one L else other S L", "fst (both S L)",
+                 "zip_left (longer L)"});
   }
 
   std::string list(int depth) {
@@ -72,7 +73,8 @@ class Generator {
     if (depth <= 0 || stays_in_place_) return pick(scalars_);
     if (calls_left_ > 0 && below(3) == 0) {
       --calls_left_;
-      return pick({"scalar L", "snd (both S L)", "if C then scalar L else 1 + scalar L"});
+      return pick({"scalar L", "snd (both S L)", "if C then scalar L else 1 + scalar L",
+                   "if C then scalar L else if C then S else snd (both S L)"});
     }
     return pick({"first L", "last L", "len L", "S + S", "S - 1"});
   }

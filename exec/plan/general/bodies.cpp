@@ -89,6 +89,7 @@ bool Bodies::may_explode(const Node& node) const {
 }
 
 Body Bodies::follow(const Signature& signature, const Row& inputs) {
+  if (signature.members.size() > 1) return follow_members(signature, inputs);
   const Function& function = *signature.function;
   const auto clause =
       std::ranges::find_if(function.clauses, [&](const Clause& c) { return applies(c, signature.inputs); });
@@ -132,8 +133,7 @@ Bodies::Outcome Bodies::value_of(Term term, Frame& frame) {
     operands.push_back(std::move(part.atoms));
   }
   if (lacks_root(term, level)) {
-    outcome = {{graph_.constant(Value::zero(term.type().element()), {term.type().element(), level})},
-               graph_.boolean(true)};
+    outcome = {{graph_.zero({term.type().element(), level})}, graph_.boolean(true)};
   } else if (term.is(Kind::Call) && !term.function().is_scalar()) {
     outcome.atoms = call_on_lists(term.function(), concatenation(operands));
     outcome.fails = either(outcome.fails, outcome.atoms.back());
@@ -243,7 +243,7 @@ Row Bodies::call_scalar(const Function& function, const Row& arguments) {
 
 Row Bodies::call_on_lists(const Function& function, Row arguments) {
   arguments.push_back(graph_.boolean(true));
-  Signature signature{&function};
+  Signature signature{&function, {signatures_.size()}, {}, atoms_in(function.result) + 1};
   std::vector<int> levels;
   for (const Id argument : arguments) {
     signature.inputs.push_back(graph_[argument].slot);
@@ -261,7 +261,7 @@ Row Bodies::call_on_lists(const Function& function, Row arguments) {
         std::ranges::binary_search(nodes, body.inputs[i])) {
       given[body.inputs[i]] = arguments[i];
     } else {
-      arguments[i] = graph_.constant(Value::zero(input.slot.atom), input.slot);
+      arguments[i] = graph_.zero(input.slot);
     }
   }
   if (is_worth_inlining(function, body, nodes)) return graph_.substitute(body.outputs, std::move(given));

@@ -11,9 +11,14 @@ namespace tiezip::general {
 
 // A function at fixed levels. Its inputs are the atoms of each parameter, and then a bool that tells whether
 // the call is needed, or stands in a branch that is not taken.
+//
+// Or a choice among such, of which one at most is needed. It has the inputs of each member in turn, and one
+// such bool of its own; and the outputs of each.
 struct Signature {
-  const Function* function = nullptr;
+  const Function* function = nullptr;  // of a choice, its first member's
+  std::vector<std::size_t> members;    // ascending; itself, unless it is a choice
   std::vector<Slot> inputs;
+  std::size_t outputs = 0;
   std::size_t bodies = 0;
   bool may_explode = false;  // it, or what it calls, computes a power that could pass the limit on integers
 };
@@ -38,6 +43,9 @@ class Bodies {
   // It knows those of the arguments that are constants, unless the signature has many bodies already.
   const Body& of(std::size_t signature, const Row& arguments);
 
+  // The signature with these members.
+  std::size_t choice_of(const std::vector<std::size_t>& members);
+
   const Signature& signature(std::size_t number) const { return signatures_[number]; }
   // Whether the node is such a power, or a call that may lead to one.
   bool may_explode(const Node& node) const;
@@ -52,6 +60,7 @@ class Bodies {
   using Frame = std::unordered_map<Term, Outcome>;
 
   Body follow(const Signature& signature, const Row& inputs);
+  Body follow_members(const Signature& choice, const Row& inputs);
   void bind(Term pattern, const Row& atoms, Frame& frame);
   Row outputs_of(Term body, Frame& frame);
   Outcome value_of(Term term, Frame& frame);
@@ -70,6 +79,7 @@ class Bodies {
   Evaluator evaluator_;
   std::deque<Signature> signatures_;
   std::map<std::pair<const Function*, std::vector<int>>, std::size_t> numbers_;
+  std::map<std::vector<std::size_t>, std::size_t> choices_;
   std::map<std::pair<std::size_t, Row>, Body> bodies_;
   std::optional<Error> failure_;
 };

@@ -43,9 +43,7 @@ Id Graph::intern(Node node) {
 
 Id Graph::constant(const Value& value, Slot slot) { return intern({.slot = slot, .constant = value}); }
 
-Id Graph::position(Slot slot) {
-  return slot.level == 0 ? constant(Value::zero(slot.atom), slot) : intern({Position, slot});
-}
+Id Graph::position(Slot slot) { return slot.level == 0 ? zero(slot) : intern({Position, slot}); }
 
 Id Graph::root(int order, Slot slot) {
   if (slot.level == 0) return constant(number(slot.atom, Integer(1)), slot);

@@ -49,6 +49,7 @@ class Graph {
   int level(Id id) const { return nodes_[id].slot.level; }
 
   Id constant(const Value& value, Slot slot);
+  Id zero(Slot slot) { return constant(Value::zero(slot.atom), slot); }
   Id boolean(bool value) { return constant(Value::of(value), {Base::Bool, 0}); }
   Id input(std::size_t index, Slot slot) { return intern({Node::Form::Input, slot, index}); }
   Id position(Slot slot);
