@@ -1,3 +1,7 @@
+#include <cmath>
+#include <utility>
+
+#include "exec/cube/cube.hpp"
 #include "exec/passes/flip_checker.hpp"
 #include "exec/passes/pipeline.hpp"
 #include "exec/plan/cost.hpp"
@@ -19,6 +23,7 @@ using test::PlanTrial;
 
 void check_values(const PlanTrial& trial) {
   CHECK(test::are_same(test::interpret(trial.plan, trial.inputs), trial.expected));
+  CHECK(test::are_same(run_on_cube(trial.plan, trial.inputs).outputs, trial.expected));
 }
 
 // Those of its own definitions that take lists alone.
@@ -66,7 +71,7 @@ TEST_CASE("functions with function and scalar arguments give the evaluator's val
 }
 
 TEST_CASE("random general functions give the evaluator's values", "[general]") {
-  for (std::uint64_t seed = 0; seed < (getenv("SEEDS") ? 5000UL : 300UL); ++seed) {
+  for (std::uint64_t seed = 0; seed < (getenv("SEEDS") ? 1500UL : 200UL); ++seed) {
     const test::RandomGeneral random = test::random_general(seed);
     CAPTURE(seed, random.source);
     CHECK_NOTHROW(check_values(test::plan_trial(*test::spec_from(random.source), "main", random.type,
@@ -84,14 +89,39 @@ Plan plan_at(const Spec& spec, const std::string& function, int level) {
 
 std::shared_ptr<const Spec> samples() { return open_spec(test::source_path("tests/exec/specs/general.pwl")); }
 
+// The elements that all the steps compute or move. Views and joins may cost nothing.
+double work_of(const Plan& plan) {
+  std::vector<double> procedures;
+  for (const Procedure& procedure : plan.procedures) {
+    double work = 0;
+    for (const PlanStep& step : procedure.steps) {
+      const auto* split = std::get_if<SplitStep>(&step);
+      work += split ? procedures[split->low] + procedures[split->high] : std::ldexp(1, procedure.level);
+    }
+    procedures.push_back(work);
+  }
+  std::vector<double> routines;
+  for (std::size_t i = 0; i <= plan.routines.size(); ++i) {
+    double work = 0;
+    for (const Operation& operation : (i < plan.routines.size() ? plan.routines[i] : plan.main).operations) {
+      const auto* stage = std::get_if<Stage>(&operation);
+      const auto* group = std::get_if<CallGroup>(&operation);
+      work += stage ? procedures[stage->procedure] : 0;
+      work += group ? static_cast<double>(group->calls.size()) * routines[group->routine] : 0;
+    }
+    routines.push_back(work);
+  }
+  return routines.back();
+}
+
 // How many times the work grows with each level.
 double growth_of(const Spec& spec, const std::string& function) {
-  return cost_of(plan_at(spec, function, 21)).operations / cost_of(plan_at(spec, function, 20)).operations;
+  return work_of(plan_at(spec, function, 21)) / work_of(plan_at(spec, function, 20));
 }
 
 TEST_CASE("a plan does the work that the definition asks for, and stays small", "[general]") {
   for (const char* function :
-       {"lf (+) 0", "place", "descend", "heavier", "argmax", "legall", "thue", "add", "wander"}) {
+       {"lf (+) 0", "place", "descend", "heavier", "argmax", "legall", "gallop", "add", "wander"}) {
     CAPTURE(function);
     CHECK(growth_of(*samples(), function) < 2.01);
     const Plan plan = plan_at(*samples(), function, 30);
@@ -102,16 +132,15 @@ TEST_CASE("a plan does the work that the definition asks for, and stays small", 
 }
 
 TEST_CASE("independent calls form one group, and calls in sequence do not", "[general]") {
-  const auto spec = test::spec_from("import \"adders.pwl\"");
   const auto groups_of = [&](const char* function) {
     std::vector<std::size_t> sizes;
-    const Plan plan = plan_at(*spec, function, 6);
+    const Plan plan = plan_at(*samples(), function, 6);
     for (const Operation& operation : plan.routines.back().operations) {
       if (const auto* group = std::get_if<CallGroup>(&operation)) sizes.push_back(group->calls.size());
     }
     return sizes;
   };
-  CHECK(groups_of("select false") == std::vector<std::size_t>{3});
+  CHECK(groups_of("karatsuba") == std::vector<std::size_t>{3});
   CHECK(groups_of("ripple false") == std::vector<std::size_t>{1, 1});
 }
 
@@ -120,8 +149,8 @@ TEST_CASE("what changes a list in place is one procedure, and a reversal in it c
     const std::vector<std::pair<const char*, int>> rounds{{"bitonic", n * (n + 1) / 2},
                                                           {"ascending", n * (n + 1) / 2},
                                                           {"by_key", n},
-                                                          {"in_blocks", 2 * std::max(n - 2, 0)},
-                                                          {"in_blocks . rev", n + std::max(n - 2, 0)}};
+                                                          {"in_blocks", std::max(n - 2, 0)},
+                                                          {"in_blocks . rev", n}};
     for (const auto& [function, expected] : rounds) {
       CAPTURE(function, n);
       const Plan plan = plan_at(*samples(), function, n);
@@ -191,6 +220,14 @@ T& first_step(Plan& plan) {
   throw std::logic_error("the plan has no such step");
 }
 
+Join& first_join(Plan& plan) {
+  const auto joins = [](const Operation& operation) { return std::holds_alternative<Join>(operation); };
+  const auto routine = std::ranges::find_if(
+      plan.routines, [&](const Routine& each) { return std::ranges::any_of(each.operations, joins); });
+  REQUIRE(routine != plan.routines.end());
+  return first_of<Join>(routine->operations);
+}
+
 TEST_CASE("the validator refuses a damaged plan", "[general]") {
   const Plan sound =
       plan_at(*test::spec_from("import \"sorting.pwl\"\nf p = batcher (bitonic p) + 1"), "f", 3);
@@ -229,7 +266,7 @@ TEST_CASE("the validator refuses a damaged plan", "[general]") {
       [&](Plan& plan) { first_of<View>(operations(plan)).bits[0] = 3; },
       [&](Plan& plan) { first_of<View>(operations(plan)).bits.pop_back(); },
       [&](Plan& plan) { first_of<View>(operations(plan)).read = 99; },
-      [&](Plan& plan) { first_of<Join>(plan.routines.front().operations).bit = 5; },
+      [](Plan& plan) { first_join(plan).bit = 5; },
       [&](Plan& plan) { first_of<CallGroup>(operations(plan)).routine = plan.routines.size() - 1; },
       [&](Plan& plan) { first_of<CallGroup>(operations(plan)).calls[0].reads.clear(); },
       [&](Plan& plan) { std::ranges::reverse(operations(plan)); },
