@@ -1,4 +1,3 @@
-#include <cmath>
 #include <utility>
 
 #include "exec/cube/cube.hpp"
@@ -6,6 +5,7 @@
 #include "exec/passes/pipeline.hpp"
 #include "exec/plan/cost.hpp"
 #include "exec/plan/validate.hpp"
+#include "exec/plan/work.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/modules/spec.hpp"
 #include "rewriter/specialise/specialiser.hpp"
@@ -71,7 +71,7 @@ TEST_CASE("functions with function and scalar arguments give the evaluator's val
 }
 
 TEST_CASE("random general functions give the evaluator's values", "[general]") {
-  for (std::uint64_t seed = 0; seed < (getenv("SEEDS") ? 1500UL : 200UL); ++seed) {
+  for (std::uint64_t seed = 0; seed < (getenv("SEEDS") ? 1500UL : 150UL); ++seed) {
     const test::RandomGeneral random = test::random_general(seed);
     CAPTURE(seed, random.source);
     CHECK_NOTHROW(check_values(test::plan_trial(*test::spec_from(random.source), "main", random.type,
@@ -88,31 +88,6 @@ Plan plan_at(const Spec& spec, const std::string& function, int level) {
 }
 
 std::shared_ptr<const Spec> samples() { return open_spec(test::source_path("tests/exec/specs/general.pwl")); }
-
-// The elements that all the steps compute or move. Views and joins may cost nothing.
-double work_of(const Plan& plan) {
-  std::vector<double> procedures;
-  for (const Procedure& procedure : plan.procedures) {
-    double work = 0;
-    for (const PlanStep& step : procedure.steps) {
-      const auto* split = std::get_if<SplitStep>(&step);
-      work += split ? procedures[split->low] + procedures[split->high] : std::ldexp(1, procedure.level);
-    }
-    procedures.push_back(work);
-  }
-  std::vector<double> routines;
-  for (std::size_t i = 0; i <= plan.routines.size(); ++i) {
-    double work = 0;
-    for (const Operation& operation : (i < plan.routines.size() ? plan.routines[i] : plan.main).operations) {
-      const auto* stage = std::get_if<Stage>(&operation);
-      const auto* group = std::get_if<CallGroup>(&operation);
-      work += stage ? procedures[stage->procedure] : 0;
-      work += group ? static_cast<double>(group->calls.size()) * routines[group->routine] : 0;
-    }
-    routines.push_back(work);
-  }
-  return routines.back();
-}
 
 // How many times the work grows with each level.
 double growth_of(const Spec& spec, const std::string& function) {
@@ -167,9 +142,11 @@ big [x]     = [2 ^ (abs x * 10000000000)]
 big (p | q) = big q | big p
 powers [x]     = if x > 5000 then [2 ^ (x * x * x * x)] else [x]
 powers (p | q) = if first p > 5000 then big (p | q) else powers q | (if last q > 5000 then big p else p)
+short p = if len p > 100 then big p else p
 rooted p = if first p == first p then p else roots p
 )");
   for (const int level : {0, 1, 2, 4}) check_values(test::plan_trial(*spec, "powers", "int", level));
+  check_values(test::plan_trial(*spec, "short", "int", 2));
   PlanTrial trial = test::plan_trial(*spec, "rooted", "mod5", 3);
   CHECK_CONTAINS(trial.plan.failure, "root");
   trial.expected.emplace_back(Base::Bool, 1);

@@ -1,10 +1,10 @@
 #include "exec/plan/general/lower_general.hpp"
 
-#include <ranges>
 #include <set>
 
 #include "exec/plan/general/branches.hpp"
 #include "exec/plan/general/in_place.hpp"
+#include "exec/plan/general/turns.hpp"
 
 namespace tiezip {
 namespace general {
@@ -77,8 +77,7 @@ class Routines {
   std::map<std::pair<const Body*, std::vector<std::size_t>>, std::size_t> known_;
 };
 
-// Orders one body's nodes into operations. Each comes as late as it can, so that maps fuse with their readers
-// and independent calls meet.
+// Writes one body's nodes as operations.
 class Routines::Writer {
  public:
   Writer(Routines& owner, const Body& body, const Row& outputs)
@@ -87,11 +86,17 @@ class Routines::Writer {
   Routine write() {
     routine_.caption = body_.caption;
     routine_.inputs = new_columns(owner_.unknown_among(body_.inputs));
-    schedule();
-    for (const auto& [time, nodes] : std::views::reverse(turns_)) {
-      if (time.kind == Time::Kind::Calls) write_calls(nodes);
-      if (time.kind == Time::Kind::Map) write_map(nodes);
-      if (time.kind == Time::Kind::Moves) std::ranges::for_each(nodes, [&](Id id) { write_move(id); });
+    for (const Id id : graph_.reachable(outputs_)) {
+      if (graph_[id].is(Form::Result)) results_[graph_[id].operands[0]].insert(graph_[id].index);
+    }
+    for (const Row& turn : turns_of(graph_, outputs_)) {
+      if (graph_[turn[0]].is(Form::Call)) {
+        write_calls(turn);
+      } else if (graph_[turn[0]].is(Form::Apply)) {
+        write_map(turn);
+      } else {
+        std::ranges::for_each(turn, [&](Id id) { write_move(id); });
+      }
     }
     for (const Id output : outputs_) {
       std::size_t column = column_of(output);
@@ -107,47 +112,6 @@ class Routines::Writer {
   }
 
  private:
-  // Counted back from the end.
-  struct Time {
-    enum class Kind { Map, Moves, Calls };
-    int calls = 0;
-    int moves = 0;
-    Kind kind = Kind::Map;
-    std::size_t group = 0;  // a map's level, or the signature of calls
-    friend auto operator<=>(const Time&, const Time&) = default;
-  };
-
-  // Constants and positions are computed by each formula that reads them.
-  bool is_free(Id id) const { return graph_[id].is_pointwise() && !graph_[id].is(Form::Apply); }
-
-  void schedule() {
-    std::unordered_map<Id, Time> times;
-    std::unordered_map<Id, std::set<Time>> readers;
-    const Row nodes = graph_.reachable(outputs_);
-    for (const Id id : std::views::reverse(nodes)) {
-      const Node& node = graph_[id];
-      Time& time = times[id];
-      if (node.is(Form::Call)) {
-        time = {time.calls, std::numeric_limits<int>::max(), Time::Kind::Calls, node.index};
-      } else if (node.is(Form::Apply)) {
-        time.group = node.slot.level;
-      } else {
-        time.kind = Time::Kind::Moves;
-      }
-      const Time before = node.is(Form::Call) ? Time{time.calls + 1}
-                                              : Time{time.calls, time.moves + (node.is(Form::Apply) ? 0 : 1)};
-      for (const Id operand : node.operands) {
-        times[operand] = std::max(times[operand], before);
-        readers[operand].insert(time);
-      }
-      if (node.is(Form::Result)) results_[node.operands[0]].insert(node.index);
-      const bool is_inner =
-          node.is(Form::Apply) && readers[id] == std::set{time} && std::ranges::count(outputs_, id) == 0;
-      if (!is_inner && !is_free(id)) turns_[time].push_back(id);
-    }
-    for (auto& [time, turn] : turns_) std::ranges::sort(turn);
-  }
-
   std::vector<std::size_t> new_columns(const Row& row) {
     std::vector<std::size_t> made;
     for (const Id id : row) {
@@ -173,8 +137,9 @@ class Routines::Writer {
   }
 
   void write_map(const Row& row) {
+    // Constants and positions are computed by each formula that reads them.
     const auto is_computed = [&](Id id) {
-      return is_free(id) || (graph_[id].is(Form::Apply) && !columns_.contains(id));
+      return graph_[id].is_pointwise() && !(graph_[id].is(Form::Apply) && columns_.contains(id));
     };
     Row reads = graph_.reachable(row, is_computed);
     std::erase_if(reads, is_computed);
@@ -184,7 +149,6 @@ class Routines::Writer {
 
   void write_move(Id id) {
     const Node& node = graph_[id];
-    if (!node.is(Form::View) && !node.is(Form::Join)) return;
     const std::vector<std::size_t> reads = columns_of(node.operands);
     const std::size_t write = new_columns({id})[0];
     if (node.is(Form::View)) {
@@ -252,7 +216,6 @@ class Routines::Writer {
   const Body& body_;
   const Row& outputs_;
   Routine routine_;
-  std::map<Time, Row> turns_;
   std::unordered_map<Id, std::set<std::size_t>> results_;  // those of each call that are read
   std::unordered_map<Id, std::size_t> columns_;
 };
