@@ -48,7 +48,7 @@ Json to_json(const Explanation& explanation, bool with_algorithm) {
                {"grain", or_null(flow.grain)},
                {"type", type},
                {"rounds", cost ? Json(cost->rounds) : Json()},
-               {"bound", cost ? Json(cost->bound) : Json()},
+               {"bound", cost ? or_null(cost->bound) : Json()},
                {"work", cost ? Json(cost->work) : Json()}};
   if (obstacle) json.update({{"subterm", obstacle->subterm}, {"reason", obstacle->reason}});
   if (function_class == FunctionClass::Composition) {
@@ -84,8 +84,9 @@ std::string to_text(const Explanation& explanation, const std::string& function)
              (stage.homogeneous ? fmt::format("  =  {} . inv . {}", stage.up, *stage.homogeneous) : ""));
   }
   if (explanation.cost) {
-    line("rounds", fmt::format("{}  (bound: {})", explanation.cost->rounds, explanation.cost->bound));
-    line("work", explanation.cost->work);
+    const auto& [rounds, bound, work] = *explanation.cost;
+    line("rounds", bound ? fmt::format("{}  (bound: {})", rounds, *bound) : rounds);
+    line("work", work);
   }
   const auto& [call_groups, strict, grain] = explanation.flow;
   if (call_groups) line("groups", fmt::format("{} of independent recursive calls", *call_groups));

@@ -11,6 +11,7 @@
 #include "rewriter/templates/node_program.hpp"
 #include "rewriter/templates/source_writer.hpp"
 #include "rewriter/terms/traversal.hpp"
+#include "workspace/general_cost.hpp"
 
 namespace tiezip {
 namespace {
@@ -92,6 +93,7 @@ Explanation explain(const Spec& spec, const std::string& expression, std::option
   if (analysis.function_class == FunctionClass::Composition) explanation.flow.call_groups.reset();
   if (analysis.obstacle) {
     explanation.obstacle = {to_source(analysis.obstacle->subterm), describe(*analysis.obstacle)};
+    explanation.cost = general_cost(spec, expression, element);
     return explanation;
   }
   Budget unlimited;

@@ -21,9 +21,9 @@ struct ExplainedFactors {
 };
 
 struct ExplainedCost {
-  std::string rounds;  // in n, such as "n + 2 * (n // 2)"
-  std::string bound;
-  std::string work;  // its order of growth
+  std::string rounds;                // in n, such as "n + 2 * (n // 2)"
+  std::optional<std::string> bound;  // none outside the templates
+  std::string work;                  // its order of growth
 };
 
 struct ExplainedObstacle {

@@ -6,12 +6,28 @@
 #include "exec/plan/general/lower_general.hpp"
 #include "exec/plan/lower.hpp"
 #include "exec/plan/validate.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
 
+// A composition with its lengths put in, so that the analysis drops the branches that they rule out.
+Abstraction with_lengths(TermStore& store, const Analysis& analysis, int level) {
+  const int variable = level - analysis.function.parameters.front().level().offset;
+  return {analysis.function.parameters, transform(store, analysis.body, [&](Term term) {
+            if (!term.is(Kind::Len)) return Term();
+            const Level counted = term[0].level();
+            return store.integer(
+                shift_left(Integer(1), counted.offset + (counted.is_constant() ? 0 : variable)), term.type());
+          })};
+}
+
+bool chooses_a_list(Term term) { return term.is(Op::If) && !term.is_lifted() && term.type().is_list(); }
+
 Plan lower_any(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget) {
   Analysis analysis = analyse(store, function);
+  if (!analysis.obstacle && std::ranges::any_of(subterms(analysis.body), chooses_a_list))
+    analysis = analyse(store, with_lengths(store, analysis, levels.front()));
   if (analysis.obstacle) return lower_general(store, function, levels, budget);
   return lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
 }

@@ -72,6 +72,10 @@ TEST_CASE("explain gives the class, the factors and the rounds") {
   const nlohmann::json ripple = explained(source_path("library/adders.pwl"), "ripple");
   CHECK(ripple["class"] == "general");
   CHECK(ripple["call_groups"] == 2);
+  const nlohmann::json bitonic = explained(source_path("library/sorting.pwl"), "bitonic");
+  CHECK_CONTAINS(bitonic["rounds"], "0, 1, 3, 6, 10, ");
+  CHECK(bitonic["bound"].is_null());
+  CHECK(bitonic["work"] == "about n^2 * 2^n");
   CHECK(explained(source_path("library/transforms.pwl"), "convolve")["stages"].size() == 3);
 }
 

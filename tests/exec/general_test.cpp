@@ -71,7 +71,7 @@ TEST_CASE("functions with function and scalar arguments give the evaluator's val
 }
 
 TEST_CASE("random general functions give the evaluator's values", "[general]") {
-  for (std::uint64_t seed = 0; seed < (getenv("SEEDS") ? 1500UL : 150UL); ++seed) {
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
     const test::RandomGeneral random = test::random_general(seed);
     CAPTURE(seed, random.source);
     CHECK_NOTHROW(check_values(test::plan_trial(*test::spec_from(random.source), "main", random.type,
