@@ -213,8 +213,9 @@ NodeId write_sweep(Program& program, const Sweep& sweep, const Row& row, Buffer 
   const int lane_bits = program.lane_bits();
   const std::vector<Pass> passes = cut_into_passes(sweep, row, lane_bits, program.target());
   const Dimensions all = first_dimensions(static_cast<int>(sweep.order.size()));
-  return Blocker(program, sweep, passes)
-      .write_all({passes, all, {}, natural(from, all, lane_bits), natural(to, sweep.order, lane_bits)});
+  Place result = natural(to, sweep.order, lane_bits);
+  result.flips = sweep.flipped_bits() >> lane_bits << lane_bits;
+  return Blocker(program, sweep, passes).write_all({passes, all, {}, natural(from, all, lane_bits), result});
 }
 
 }  // namespace tiezip::native

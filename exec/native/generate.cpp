@@ -2,6 +2,7 @@
 
 #include "exec/native/blocking.hpp"
 #include "exec/native/leaf.hpp"
+#include "exec/native/route.hpp"
 
 namespace tiezip::native {
 namespace {
@@ -10,7 +11,7 @@ Buffer other(Buffer buffer) { return buffer == Buffer::Home ? Buffer::Spare : Bu
 
 bool permutes(const Piece& piece) {
   const auto* sweep = std::get_if<Sweep>(&piece);
-  return sweep && sweep->permutes();
+  return sweep ? sweep->permutes() : std::holds_alternative<const RouteStep*>(piece);
 }
 
 // Writes the procedures of one stage, each once for the types and buffers with which it is called.
@@ -44,6 +45,8 @@ class StageWriter {
       if (const auto* sweep = std::get_if<Sweep>(&*piece)) {
         nodes.push_back(write_sweep(program_, *sweep, row, from, next));
         if (!sweep->actions.empty()) row = sweep->actions.back().result();
+      } else if (const auto* route = std::get_if<const RouteStep*>(&*piece)) {
+        nodes.push_back(write_route(program_, **route, row, from, next));
       } else {
         const Fork& fork = std::get<Fork>(*piece);
         const NodeId low = write(fork.low, row, from, next);
@@ -64,8 +67,8 @@ class StageWriter {
 
 }  // namespace
 
-GeneratedCode generate(const Plan& plan, const Target& target) {
-  Program program(plan, target);
+GeneratedCode generate(const Plan& plan, const Target& target, Routes routes) {
+  Program program(plan, target, routes);
   const Flattener flattener(plan);
   std::vector<NodeId> stages;
   for (const Operation& operation : plan.main.operations) {
@@ -76,7 +79,7 @@ GeneratedCode generate(const Plan& plan, const Target& target) {
     stages.push_back(
         StageWriter(program, plan, flattener).write(stage.procedure, row, Buffer::Input, Buffer::Home));
   }
-  return {program.text(stages), program.working_bytes()};
+  return {program.text(stages), program.working_bytes(), program.missing_routes()};
 }
 
 }  // namespace tiezip::native

@@ -110,7 +110,7 @@ class LeafWriter {
       std::size_t moved = 0;
       for (std::size_t bit = 0; bit < step.source_bits.size(); ++bit)
         moved |= (index >> step.source_bits[bit] & 1) << bit;
-      elements[moved] = old[index];
+      elements[moved ^ step.flips] = old[index];
     }
   }
 

@@ -55,6 +55,10 @@ void widen(const Column& words, Column& exact) {
               static_cast<Integer*>(exact.data()));
 }
 
+native::GeneratedCode code_for(const Plan& plan, const NativeOptions& options) {
+  return native::generate(plan, native::this_machine(options), native::Routes::LeftOut);
+}
+
 }  // namespace
 
 std::optional<std::string> native_refusal(const Plan& plan) {
@@ -71,7 +75,7 @@ bool has_native_compiler() { return native::Compiler::find().has_value(); }
 
 bool is_native_cached(const Plan& plan, const NativeOptions& options) {
   const std::optional<native::Compiler> compiler = native::Compiler::find();
-  return compiler && compiler->has_cached(native::generate(plan, native::this_machine(options)).text);
+  return compiler && compiler->has_cached(code_for(plan, options).text);
 }
 
 struct NativeKernel::Loaded {
@@ -93,7 +97,7 @@ NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
     throw Error("the native engine finds no C++ compiler",
                 "install g++ or clang++, name one in CXX, or use --engine cube");
   }
-  const native::GeneratedCode code = native::generate(plan, native::this_machine(options));
+  const native::GeneratedCode code = code_for(plan, options);
   require_memory(code.working_bytes + word_bytes(plan), "the native engine");
   const native::Library library = compiler->load(code.text);
   const auto create = reinterpret_cast<void* (*)()>(library.symbol("tiezip_create"));
@@ -101,6 +105,9 @@ NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
   const auto run = reinterpret_cast<decltype(Loaded::run)>(library.symbol("tiezip_run"));
   loaded_ = std::make_unique<Loaded>(Loaded{library, run, {create(), destroy}, std::size_t{1} << plan.level});
   if (!loaded_->state) throw std::bad_alloc();
+  const auto array = reinterpret_cast<void* (*)(void*, int)>(library.symbol("tiezip_array"));
+  for (const auto& [number, sources] : code.routes)
+    std::ranges::copy(sources, static_cast<std::uint32_t*>(array(loaded_->state.get(), number)));
   for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
     for (const std::size_t column : *columns) {
       loaded_->types.push_back(plan.main.columns[column].atom);

@@ -4,26 +4,25 @@
 
 #include <fmt/format.h>
 
-#include "exec/native/formula_text.hpp"
+#include "exec/native/position_text.hpp"
 
 namespace tiezip::native {
 namespace {
 
-// A table of roots that would be too large is the product of one over this many of the loops' dimensions,
-// with the lanes, and one over the rest, without them.
-constexpr std::size_t kFineBits = 3;
-
-// What a dimension adds to an action's position.
-std::uint64_t weight(const Action& action, int dimension) {
-  return has(action.position, dimension) ? std::uint64_t{1} << place_of(action.position, dimension) : 0;
+Index position_of(const Action& action) {
+  Index position;
+  for (int bit = 0; bit < std::ssize(action.position); ++bit) {
+    const int dimension = action.position[bit];
+    position.bits.resize(std::max<std::size_t>(position.bits.size(), dimension + 1), Index::kNone);
+    position.bits[dimension] = bit;
+    position.origin |= Mask{has(action.flips, dimension)} << bit;
+  }
+  return position;
 }
 
-// The sum for those of `dimensions` whose bit in `index` is set.
-std::uint64_t weight(const Action& action, const Dimensions& dimensions, std::size_t index) {
-  std::uint64_t sum = 0;
-  for (std::size_t bit = 0; bit < dimensions.size(); ++bit)
-    sum += (index >> bit & 1) * weight(action, dimensions[bit]);
-  return sum;
+long signed_stride(const Place& place, int dimension) {
+  const long stride = place.strides[dimension];
+  return (place.flips & stride) != 0 ? -stride : stride;
 }
 
 class PassWriter {
@@ -52,24 +51,17 @@ class PassWriter {
   }
 
  private:
-  template <class Stride>
-  std::vector<long> over_loops(Stride stride) const {
-    std::vector<long> strides(loops_.size());
-    std::ranges::transform(loops_, strides.begin(), stride);
-    return strides;
-  }
-
   std::vector<long> loop_strides(const Place& place) const {
-    return over_loops([&](int dimension) { return place.strides[dimension]; });
+    return strides_over(loops_, [&](int dimension) { return signed_stride(place, dimension); });
   }
 
   std::string address(const Place& place, const Row& row, std::size_t atom, std::size_t vector) {
     const long elements = std::accumulate(place.strides.begin(), place.strides.end(), long{text_.lanes()});
     const int array = program_.array(place.buffer, row, atom, elements);
     const std::string pointer = text_.pointer(row[atom], array, holds_list(place.buffer));
-    long offset = 0;
+    auto offset = static_cast<long>(place.flips);
     for (std::size_t bit = 0; bit < registers_.size(); ++bit)
-      offset += (vector >> bit & 1) * place.strides[registers_[bit]];
+      offset += (vector >> bit & 1) * signed_stride(place, registers_[bit]);
     std::string& name = offsets_[{place.buffer, offset}];
     if (name.empty()) name = offset == 0 ? std::to_string(offset) : text_.number(offset);
     return fmt::format("{} + {} + {}", pointer, text_.cursor(loop_strides(place)), name);
@@ -95,11 +87,14 @@ class PassWriter {
 
   void store() {
     const Row& row = placed_.pass.row_out;
+    std::vector<int> sources(text_.lanes());
+    for (int lane = 0; lane < text_.lanes(); ++lane) sources[lane] = lane ^ placed_.pass.lane_flips;
     for (std::size_t vector = 0; vector < vectors_.size(); ++vector) {
       for (std::size_t atom = 0; atom < row.size(); ++atom) {
+        const Name flipped = text_.shuffle(vectors_[vector][atom], vectors_[vector][atom], sources);
         text_.statement(fmt::format("{}::store{}<{}>({}, {})", class_of(row[atom]),
                                     suffix(placed_.to, row[atom]), placed_.streams,
-                                    address(placed_.to, row, atom, vector), vectors_[vector][atom]));
+                                    address(placed_.to, row, atom, vector), flipped));
       }
     }
     if (placed_.streams) text_.end_with("finish_streaming()");
@@ -166,86 +161,22 @@ class PassWriter {
   void perform(const Action& action) {
     if (!action.across) {
       for (std::size_t vector = 0; vector < vectors_.size(); ++vector)
-        vectors_[vector] = write_formula(text_, *action.formula, vectors_[vector], positions(action, vector));
+        vectors_[vector] = apply(action, vectors_[vector], vector);
       return;
     }
     for_pairs(place_of(registers_, *action.across), [&](std::size_t low, std::size_t high) {
+      if (has(action.flips, *action.across)) std::swap(low, high);
       std::vector<Name> inputs = vectors_[low];
       inputs.insert(inputs.end(), vectors_[high].begin(), vectors_[high].end());
-      const std::vector<Name> outputs = write_formula(text_, *action.formula, inputs, positions(action, low));
+      const std::vector<Name> outputs = apply(action, inputs, low);
       vectors_[low].assign(outputs.begin(), outputs.begin() + std::ssize(outputs) / 2);
       vectors_[high].assign(outputs.begin() + std::ssize(outputs) / 2, outputs.end());
     });
   }
 
-  Positions positions(const Action& action, std::size_t vector) {
-    Positions positions{.counter = action.position.size() < 32 ? Base::I32 : Base::I64};
-    for (int lane = 0; lane < text_.lanes(); ++lane)
-      positions.known.push_back(weight(action, lanes_, lane) + weight(action, registers_, vector));
-    if (without(loops_, action.position) == loops_) return positions;
-    positions.moving = [this, &action] {
-      return text_.cursor(over_loops([&](int dimension) { return weight(action, dimension); }));
-    };
-    positions.multiplier = [this, &action, vector](const Factor& factor) {
-      return multiplier(action, vector, factor);
-    };
-    return positions;
-  }
-
-  Name multiplier(const Action& action, std::size_t vector, const Factor& factor) {
-    const auto is_idle = [&](int dimension) { return factor.turn * weight(action, dimension) == 0; };
-    // A complex quarter turn is free, so it needs no entries.
-    Dimensions entries;
-    std::size_t entry = 0;
-    Turn quarters = 0;
-    for (std::size_t bit = 0; bit < registers_.size(); ++bit) {
-      const Turn turn = factor.turn * weight(action, registers_[bit]);
-      if (turn == 0 || (factor.type.is_in(kComplexFloats) && turn % kQuarterTurn == 0)) {
-        quarters += (vector >> bit & 1) * turn;
-      } else {
-        entry |= (vector >> bit & 1) << entries.size();
-        entries.push_back(registers_[bit]);
-      }
-    }
-    const Dimensions lanes = std::ranges::all_of(lanes_, is_idle) ? Dimensions() : lanes_;
-    Dimensions fine = loops_;
-    std::erase_if(fine, is_idle);
-    Dimensions coarse;
-    const long bytes = atom_bytes(factor.type) << (lanes.size() + registers_.size() + fine.size());
-    if (bytes > largest_table(factor.type) && fine.size() > kFineBits) {
-      coarse.assign(fine.begin() + kFineBits, fine.end());
-      fine.resize(kFineBits);
-    }
-    Name name = look_up(action, factor, lanes, entries, entry, fine);
-    if (!coarse.empty()) {
-      const Factor unit{factor.type, number(factor.type, Rational(1)), factor.turn};
-      name = text_.call(factor.type, "scale", {name, look_up(action, unit, {}, {}, 0, coarse)});
-    }
-    for (; quarters != 0; quarters -= kQuarterTurn) name = text_.call(factor.type, "times_minus_i", {name});
-    return name;
-  }
-
-  // A modular product costs more than a complex one, so its table may be larger.
-  long largest_table(Type type) const {
-    return type.is_in(Base::Mod) ? 16 * program_.target().second_cache_bytes
-                                 : 2 * program_.target().first_cache_bytes;
-  }
-
-  // An entry of the table over some dimensions, which is laid out in the order in which it is read.
-  Name look_up(const Action& action, const Factor& factor, const Dimensions& lanes, const Dimensions& entries,
-               std::size_t entry, const Dimensions& rows) {
-    std::vector<Turn> turns;
-    for (const Dimensions* part : {&lanes, &entries, &rows}) {
-      for (const int dimension : *part) turns.push_back(factor.turn * weight(action, dimension));
-    }
-    const std::string table =
-        text_.pointer(factor.type, program_.table(factor, turns, 1 << lanes.size()), false);
-    const std::string row = text_.cursor(over_loops(
-        [&](int dimension) { return has(rows, dimension) ? 1L << place_of(rows, dimension) : 0; }));
-    const char* load = lanes.empty() ? "load_one" : factor.type.is_in(kComplexFloats) ? "load_split" : "load";
-    return text_.call(factor.type, load,
-                      {fmt::format("{} + {} * {} + {}", table, row, 1 << (lanes.size() + entries.size()),
-                                   entry << lanes.size())});
+  std::vector<Name> apply(const Action& action, const std::vector<Name>& inputs, std::size_t vector) {
+    return write_formula_at(program_, text_, *action.formula, inputs, position_of(action),
+                            {lanes_, registers_, loops_, vector});
   }
 
   Program& program_;

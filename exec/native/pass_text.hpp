@@ -11,6 +11,7 @@ struct Place {
   std::vector<long>
       strides;            // in elements, by dimension; 0 for the lanes and for what the buffer does not span
   bool is_split = false;  // whether complex atoms lie as a vector of each part
+  Mask flips = 0;         // the strides that are walked backwards
 
   friend bool operator==(const Place&, const Place&) = default;
 };

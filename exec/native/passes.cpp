@@ -118,6 +118,7 @@ std::vector<Pass> cut_into_passes(const Sweep& sweep, Row row, int lane_bits, co
   do {
     passes.push_back(cutter.next());
   } while (!cutter.is_done());
+  passes.back().lane_flips = static_cast<int>(sweep.flipped_bits() % (1 << lane_bits));
   return passes;
 }
 

@@ -15,6 +15,7 @@ struct Pass {
   Dimensions lanes_out;
   Row row_in;
   Row row_out;
+  int lane_flips = 0;  // lane i is stored as lane i xor this
 };
 
 // Cuts a sweep into at least one pass. A dimension enters or leaves the lanes once at most, so a sweep that

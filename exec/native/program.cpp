@@ -66,8 +66,8 @@ long element_bytes(const Row& row) {
   return bytes;
 }
 
-Program::Program(const Plan& plan, const Target& target)
-    : plan_(plan), target_(target), lane_bits_(choose_lane_bits(plan, target)) {
+Program::Program(const Plan& plan, const Target& target, Routes routes)
+    : plan_(plan), target_(target), routes_(routes), lane_bits_(choose_lane_bits(plan, target)) {
   for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
     for (const std::size_t column : *columns) columns_[column] = add_array({"kCaller"});
   }
@@ -116,6 +116,28 @@ int Program::table(const Factor& factor, std::span<const Turn> turns, int lanes)
                fmt::format(", fill_table<{}>, {}, kSeeds{}, {}", type, lanes, entry->second, turns.size())});
   }
   return entry->second;
+}
+
+int Program::route_table(const RouteStep& route) {
+  const auto [entry, is_new] = route_tables_.try_emplace(route.sources, arrays_.size());
+  if (!is_new) return entry->second;
+  Array array{"kTeam", 4 * std::ssize(route.sources)};
+  if (routes_ == Routes::InText) {
+    definitions_ += fmt::format("\nconst u32 kRoute{}[] = {{", entry->second);
+    for (std::size_t i = 0; i < route.sources.size(); ++i)
+      definitions_ += fmt::format("{}{},", i % 16 == 0 ? "\n  " : " ", route.sources[i]);
+    definitions_ += "\n};\n";
+    array.filling =
+        fmt::format(", fill_route, 0, kRoute{}, {}", entry->second, std::countr_zero(route.sources.size()));
+  }
+  return add_array(array);
+}
+
+std::map<int, std::vector<std::uint32_t>> Program::missing_routes() const {
+  std::map<int, std::vector<std::uint32_t>> missing;
+  if (routes_ == Routes::InText) return missing;
+  for (const auto& [sources, array] : route_tables_) missing[array] = sources;
+  return missing;
 }
 
 NodeId Program::pass(const KernelText::Finished& kernel) {

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "exec/native/factor.hpp"
+#include "exec/native/generate.hpp"
 #include "exec/native/kernel_text.hpp"
 #include "exec/native/sweep.hpp"
 #include "exec/native/target.hpp"
@@ -31,7 +32,7 @@ using NodeId = int;
 // The generated file while it is being put together: arrays, kernels and the schedule that calls them.
 class Program {
  public:
-  Program(const Plan& plan, const Target& target);
+  Program(const Plan& plan, const Target& target, Routes routes);
 
   const Target& target() const { return target_; }
   int level() const { return plan_.level; }
@@ -43,6 +44,7 @@ class Program {
   int array(Buffer buffer, const Row& row, std::size_t atom, long elements);
   // An array of multipliers, as table_seeds() describes it, which is read `lanes` at a time.
   int table(const Factor& factor, std::span<const Turn> turns, int lanes);
+  int route_table(const RouteStep& route);
 
   NodeId pass(const KernelText::Finished& kernel);
   // `bytes` is the size of the list that threads might share, and 0 within a block.
@@ -51,6 +53,7 @@ class Program {
 
   std::string text(const std::vector<NodeId>& stages);
   double working_bytes() const;
+  std::map<int, std::vector<std::uint32_t>> missing_routes() const;
 
  private:
   struct Array {
@@ -66,12 +69,14 @@ class Program {
 
   const Plan& plan_;
   Target target_;
+  Routes routes_;
   int lane_bits_;
   std::vector<Array> arrays_;
   std::map<std::size_t, int> columns_;
   std::map<Slot, int> stage_columns_;
   std::map<Slot, int> work_arrays_;
   std::map<std::string, int> tables_;
+  std::map<std::vector<std::uint32_t>, int> route_tables_;
   std::map<std::string, int> kernels_;
   std::string definitions_;
   std::string numbers_;

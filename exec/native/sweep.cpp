@@ -34,6 +34,12 @@ Dimensions without(Dimensions dimensions, const Dimensions& removed) {
 
 Row Action::result() const { return element_result(*formula, across.has_value()); }
 
+Mask Sweep::flipped_bits() const {
+  Mask bits = 0;
+  for (std::size_t bit = 0; bit < order.size(); ++bit) bits |= Mask{has(flips, order[bit])} << bit;
+  return bits;
+}
+
 const Formula* formula_of(const PlanStep& step) {
   if (const auto* map = std::get_if<MapStep>(&step)) return &map->formula;
   if (const auto* exchange = std::get_if<ExchangeStep>(&step)) return &exchange->formula;
@@ -67,23 +73,27 @@ Flattener::Flattener(const Plan& plan) : plan_(plan) {
 
 bool Flattener::is_uniform(const PlanStep& step) const {
   const auto* split = std::get_if<SplitStep>(&step);
-  return !split || (split->low == split->high && is_uniform_[split->low]);
+  return split ? split->low == split->high && is_uniform_[split->low]
+               : !std::holds_alternative<RouteStep>(step);
 }
 
-void Flattener::append(const PlanStep& step, Dimensions& window, std::vector<Action>& actions) const {
+void Flattener::append(const PlanStep& step, Dimensions& window, Sweep& sweep) const {
   if (const auto* map = std::get_if<MapStep>(&step)) {
-    actions.push_back({&map->formula, std::nullopt, as_read_by(map->formula, window)});
+    sweep.actions.push_back({&map->formula, std::nullopt, as_read_by(map->formula, window), sweep.flips});
   } else if (const auto* exchange = std::get_if<ExchangeStep>(&step)) {
-    actions.push_back({&exchange->formula, window[exchange->bit],
-                       as_read_by(exchange->formula, without(window, {window[exchange->bit]}))});
+    sweep.actions.push_back({&exchange->formula, window[exchange->bit],
+                             as_read_by(exchange->formula, without(window, {window[exchange->bit]})),
+                             sweep.flips});
   } else if (const auto* permute = std::get_if<PermuteStep>(&step)) {
     const Dimensions old = window;
     std::ranges::transform(permute->source_bits, window.begin(), [&](int bit) { return old[bit]; });
+    for (int bit = 0; bit < std::ssize(window); ++bit)
+      sweep.flips ^= Mask{has(permute->flips, bit)} << window[bit];
   } else {
     const auto& split = std::get<SplitStep>(step);
     const int dimension = window[split.bit];
     window.erase(window.begin() + split.bit);
-    for (const PlanStep& inner : plan_.procedures[split.low].steps) append(inner, window, actions);
+    for (const PlanStep& inner : plan_.procedures[split.low].steps) append(inner, window, sweep);
     window.insert(window.begin() + split.bit, dimension);
   }
 }
@@ -98,7 +108,12 @@ std::vector<Piece> Flattener::pieces(std::size_t procedure) const {
   };
   for (const PlanStep& step : plan_.procedures[procedure].steps) {
     if (is_uniform(step)) {
-      append(step, sweep.order, sweep.actions);
+      append(step, sweep.order, sweep);
+      continue;
+    }
+    if (const auto* route = std::get_if<RouteStep>(&step)) {
+      close_sweep();
+      pieces.emplace_back(route);
       continue;
     }
     // The bit that tells the halves apart goes to the top, so that each is contiguous, and then comes back.

@@ -13,6 +13,10 @@ namespace tiezip::native {
 // elements are permuted, so a permutation costs nothing until the sweep stores its result.
 using Dimensions = std::vector<int>;
 
+// A set of dimensions, or of the bits of an index.
+using Mask = std::uint64_t;
+inline bool has(Mask mask, int bit) { return (mask >> bit & 1) != 0; }
+
 // The types of an element's atoms.
 using Row = std::vector<Type>;
 
@@ -31,6 +35,7 @@ struct Action {
   const Formula* formula = nullptr;
   std::optional<int> across;  // of an exchange
   Dimensions position;        // lowest bit first
+  Mask flips = 0;             // the dimensions whose complement it takes for a bit of the index
 
   Row result() const;
 };
@@ -39,8 +44,11 @@ struct Action {
 struct Sweep {
   std::vector<Action> actions;
   Dimensions order;  // the bits of the result's index, lowest first
+  Mask flips = 0;    // the dimensions that are complemented in it
 
-  bool permutes() const { return !std::ranges::is_sorted(order); }
+  bool permutes() const { return flips != 0 || !std::ranges::is_sorted(order); }
+  // The same as bits of the result's index.
+  Mask flipped_bits() const;
 };
 
 // Two procedures, on the lower and the upper half of a sublist.
@@ -49,14 +57,14 @@ struct Fork {
   std::size_t high = 0;
 };
 
-using Piece = std::variant<Sweep, Fork>;
+using Piece = std::variant<Sweep, Fork, const RouteStep*>;
 
-// A plan's procedures as sweeps and forks.
+// A plan's procedures as sweeps, forks and routes.
 class Flattener {
  public:
   explicit Flattener(const Plan& plan);
 
-  // Whether the procedure has no fork.
+  // Whether the procedure has no fork and no route.
   bool is_uniform(std::size_t procedure) const { return is_uniform_[procedure]; }
   Row result(std::size_t procedure, const Row& given) const { return results_[procedure].value_or(given); }
   // None of them is idle.
@@ -64,7 +72,7 @@ class Flattener {
 
  private:
   bool is_uniform(const PlanStep& step) const;
-  void append(const PlanStep& step, Dimensions& window, std::vector<Action>& actions) const;
+  void append(const PlanStep& step, Dimensions& window, Sweep& sweep) const;
 
   const Plan& plan_;
   std::vector<bool> is_uniform_;

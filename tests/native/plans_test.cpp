@@ -58,7 +58,14 @@ class RandomPlan {
     std::vector<int> bits(level);
     std::iota(bits.begin(), bits.end(), 0);
     for (int bit = 1; bit < level; ++bit) std::swap(bits[bit], bits[below(bit + 1)]);
-    return PermuteStep{bits};
+    return PermuteStep{bits, below(std::size_t{1} << level)};
+  }
+
+  PlanStep route(int level) {
+    std::vector<std::uint32_t> sources(std::size_t{1} << level);
+    std::iota(sources.begin(), sources.end(), 0);
+    for (std::size_t i = 1; i < sources.size(); ++i) std::swap(sources[i], sources[below(i + 1)]);
+    return RouteStep{sources};
   }
 
   Procedure procedure(int level, bool is_root) {
@@ -72,6 +79,7 @@ class RandomPlan {
       };
       if (below(3) != 0) insert(ExchangeStep{bit(), formula(rows_[0], rows_[0], 2, level)});
       if (below(4) == 0) insert(permutation(level));
+      if (forks_ && below(6) == 0) insert(route(level));
     }
     if (is_root && level > 0 && below(2) == 0) {
       made.steps.emplace_back(ExchangeStep{bit(), formula(rows_[0], rows_[1], 2, level)});

@@ -131,6 +131,8 @@ extern "C" void* tiezip_create() {
   return nullptr;
 }
 
+extern "C" void* tiezip_array(void* made, int array) { return static_cast<State*>(made)->workers[0]->arrays[array]; }
+
 // `columns` are the inputs and then the outputs. Returns 0, or 1 if an int overflowed.
 extern "C" int tiezip_run(void* made, void* const* columns, int threads) {
   State& state = *static_cast<State*>(made);

@@ -50,4 +50,6 @@ struct Array {
   const void* seeds;
   int bits;
 };
+
+inline void fill_route(void* table, int, const void* sources, int bits) { __builtin_memcpy(table, sources, 4L << bits); }
 )runtime"

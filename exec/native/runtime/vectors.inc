@@ -111,6 +111,11 @@ template <class V> INLINE V read(const void* from) {
   return a;
 }
 
+template <class Atom> INLINE void gather(Atom* to, const Atom* from, const u32* sources) {
+#pragma GCC unroll 8
+  for (int i = 0; i < kLanes; ++i) to[i] = from[sources[i]];
+}
+
 template <class Atom> INLINE void prefetch(const Atom* vector) {
 #pragma GCC unroll 2
   for (int byte = 0; byte < kLanes * int(sizeof(Atom)); byte += 64) __builtin_prefetch((const char*)vector + byte, 0, 2);
