@@ -33,7 +33,7 @@ Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("FILE", options->file, "The spec")->required();
   app.add_option("TARGET", options->target,
-                 "A theorem, an HDF or a CDF, or an expression such as 'rev (p | q)'")
+                 "A theorem, a function with factors, or an expression such as 'rev (p | q)'")
       ->required();
   app.add_option("--max-steps", options->most_steps, "The most steps to take for an expression")
       ->check(CLI::PositiveNumber)

@@ -29,12 +29,12 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-bool is_template(const Explanation& explanation) {
-  return explanation.function_class == FunctionClass::Hdf || explanation.function_class == FunctionClass::Cdf;
-}
+bool is_template(const Explanation& explanation) { return is_family(explanation.function_class); }
 
 Json factors_json(const ExplainedFactors& stage) {
-  return {{"down", stage.down}, {"homogeneous", or_null(stage.homogeneous)}, {"up", stage.up}};
+  Json json = {{"down", stage.down}, {"homogeneous", or_null(stage.homogeneous)}, {"up", stage.up}};
+  if (stage.permutation) json.update({{"split", or_null(stage.split)}, {"permutation", *stage.permutation}});
+  return json;
 }
 
 Json to_json(const Explanation& explanation, bool with_algorithm) {
@@ -69,6 +69,13 @@ std::string class_text(const ExplainedFactors& stage) {
                      stage.order ? fmt::format("order {}", *stage.order) : "mutually recursive");
 }
 
+std::string factors_text(const ExplainedFactors& stage) {
+  if (stage.permutation && stage.split)
+    return fmt::format("{} . {} . {}", stage.up, *stage.permutation, *stage.split);
+  return fmt::format("{} . {}", stage.up, stage.down) +
+         (stage.homogeneous ? fmt::format("  =  {} . inv . {}", stage.up, *stage.homogeneous) : "");
+}
+
 std::string to_text(const Explanation& explanation, const std::string& function) {
   std::string text = fmt::format("{} : {}\n", function, explanation.type);
   const auto line = [&](std::string_view label, std::string_view value) {
@@ -79,9 +86,7 @@ std::string to_text(const Explanation& explanation, const std::string& function)
   if (explanation.obstacle) line("because", explanation.obstacle->reason);
   for (const ExplainedFactors& stage : explanation.stages) {
     if (!is_template(explanation)) line("stage", stage.call + ": " + class_text(stage));
-    line("factors",
-         fmt::format("{} . {}", stage.up, stage.down) +
-             (stage.homogeneous ? fmt::format("  =  {} . inv . {}", stage.up, *stage.homogeneous) : ""));
+    line("factors", factors_text(stage));
   }
   if (explanation.cost) {
     const auto& [rounds, bound, work] = *explanation.cost;

@@ -45,7 +45,7 @@ Command::Action declare(CLI::App& app) {
   app.require_subcommand(1);
   CLI::App& proof = *app.add_subcommand("proof", "Write the proof of a claim to a file that stands alone");
   proof.add_option("FILE", options->file, "The spec")->required();
-  proof.add_option("CLAIM", options->claim, "A theorem, or an HDF or a CDF for its generated claims")
+  proof.add_option("CLAIM", options->claim, "A theorem, or a function with factors for its generated claims")
       ->required();
   proof.add_option("--format", options->format, "json is what `tiezip check` replays")
       ->required()

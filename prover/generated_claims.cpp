@@ -35,8 +35,9 @@ std::vector<Statement> claims_of_factors(TermStore& store, const Abstraction& fu
                                          const Factors& factors) {
   const Term list = list_parameter(function);
   const Term down = apply_family(store, factors.down, list);
+  const Term moved = factors.permutation ? apply_family(store, *factors.permutation, down) : down;
   std::vector claims{
-      equation(store, "decomposition", list, function.body, apply_family(store, factors.up, down))};
+      equation(store, "decomposition", list, function.body, apply_family(store, factors.up, moved))};
   if (factors.homogeneous) {
     claims.push_back(equation(store, "cross_homogeneous", list, store.primitive(Kind::Inv, down),
                               apply_family(store, *factors.homogeneous, list)));
@@ -46,8 +47,15 @@ std::vector<Statement> claims_of_factors(TermStore& store, const Abstraction& fu
 
 // If each member of a phase exchanges at most once before its callees run side by side, then its rounds obey
 // R(n + 1) <= 1 + R(n), and those of id and inv are at most n. So each phase takes at most n, by induction.
+// A phase that adjusts nothing is one permutation, which is routed in under 2n.
 std::optional<std::string> fault_in_rounds(TermStore& store, const Factors& factors) {
-  for (const Family& phase : phases_of(factors)) {
+  const std::vector<Family> phases = phases_of(factors);
+  for (const Family& phase : phases) {
+    const auto only_moves = [&](const Member& member) { return adjusts_nothing(store, member); };
+    if (&phase == &phases[1] && factors.permutation) {
+      if (!std::ranges::all_of(phase.members, only_moves)) return "the permutation changes elements";
+      continue;
+    }
     for (const Member& member : phase.members) {
       if (member.split != member.join)
         return fmt::format("`{}` joins with another constructor than it splits with", member.name);

@@ -12,7 +12,7 @@ struct Derivation {
   std::vector<std::string> unproved;  // where each other claim is stuck
 };
 
-// The proof of a theorem, or those of the claims that are generated for an HDF or a CDF; nothing if `name` is
+// The proof of a theorem, or those of the claims that are generated for a family; nothing if `name` is
 // neither. Throws ClaimFailed if a test shows that the theorem is false, and Stopped.
 std::optional<Derivation> derive_claim(const Spec& spec, const std::string& name, Budget& budget);
 

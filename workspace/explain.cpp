@@ -4,8 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "exec/passes/pipeline.hpp"
+#include "exec/plan/cost.hpp"
+#include "exec/plan/lower.hpp"
 #include "prover/verified_factors.hpp"
 #include "rewriter/base/error.hpp"
+#include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/templates/cost.hpp"
 #include "rewriter/templates/node_program.hpp"
@@ -16,8 +20,8 @@
 namespace tiezip {
 namespace {
 
-// Past any list that a machine can hold, so a formula that fits up to here fits every run.
-constexpr int kLastLevel = 64;
+// A formula that fits up to here fits every run.
+constexpr int kLastLevel = limits::kLevel;
 
 std::string times(int factor, const std::string& text) {
   return factor == 1 ? text : fmt::format("{} * {}", factor, text);
@@ -47,17 +51,51 @@ std::string growth_of(const std::vector<double>& work) {
   return per_element(kLastLevel) > per_element(kLastLevel / 2) + 1 ? "O(n * 2^n)" : "O(2^n)";
 }
 
-ExplainedCost cost_of(TermStore& store, const Analysis& analysis) {
+// As the node program takes them, one factor after another.
+std::vector<int> rounds_of_factors(TermStore& store, const Analysis& analysis) {
   std::vector<int> rounds(kLastLevel + 1);
+  for (const TemplateCall& call : analysis.calls)
+    std::ranges::transform(rounds, rounds_by_level(store, call.factors, kLastLevel), rounds.begin(),
+                           std::plus());
+  return rounds;
+}
+
+// As a run takes them. Empty if the adjusters cannot be worked out at every level.
+std::optional<std::vector<int>> rounds_of_runs(TermStore& store, const VerifiedFactors& factors) {
+  Budget unlimited;
+  std::vector<int> rounds;
+  try {
+    for (Plan& outline : outlines_by_level(store, factors, kLastLevel))
+      rounds.push_back(static_cast<int>(cost_of(run_passes(std::move(outline), unlimited)).rounds));
+  } catch (const Stopped&) {
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return rounds;
+}
+
+ExplainedCost explained_cost(TermStore& store, const Analysis& analysis, const std::vector<int>& rounds) {
   std::vector<double> work(kLastLevel + 1);
   int bound = 0;
   for (const TemplateCall& call : analysis.calls) {
-    std::ranges::transform(rounds, rounds_by_level(store, call.factors, kLastLevel), rounds.begin(),
-                           std::plus());
     std::ranges::transform(work, work_by_level(store, call.factors, kLastLevel), work.begin(), std::plus());
     bound += rounds_per_level(call.factors);
   }
   return {formula_of(rounds), bound == 0 ? "0" : times(bound, "n"), growth_of(work)};
+}
+
+ExplainedFactors explained_factors(SourceWriter& writer, const TemplateCall& call) {
+  const Factors& factors = call.factors;
+  ExplainedFactors stage{name_of(call), class_of(factors), call.order, writer.define(factors.down)};
+  if (factors.homogeneous) stage.homogeneous = writer.define(*factors.homogeneous);
+  if (factors.permutation) {
+    stage.split = stage.down;
+    stage.permutation = writer.define(*factors.permutation);
+    stage.down = writer.define_composition(stage.call + "_down", *stage.permutation, *stage.split);
+  }
+  stage.up = writer.define(factors.up);
+  return stage;
 }
 
 // Whether it takes other elements too than those that it was given by default.
@@ -97,21 +135,20 @@ Explanation explain(const Spec& spec, const std::string& expression, std::option
     return explanation;
   }
   Budget unlimited;
-  verify_factors(store, analysis, unlimited);
+  const VerifiedFactors verified = verify_factors(store, analysis, unlimited);
   SourceWriter writer(spec, store, function, element || !has_open_type(specialiser, expression, function));
-  for (const TemplateCall& call : analysis.calls) {
-    const Factors& factors = call.factors;
-    ExplainedFactors& stage = explanation.stages.emplace_back();
-    stage.call = call.family.members.empty() ? "inv" : call.family.members[0].name;
-    stage.function_class = factors.homogeneous ? FunctionClass::Cdf : FunctionClass::Hdf;
-    stage.order = call.order;
-    stage.down = writer.define(factors.down);
-    if (factors.homogeneous) stage.homogeneous = writer.define(*factors.homogeneous);
-    stage.up = writer.define(factors.up);
-  }
+  for (const TemplateCall& call : analysis.calls)
+    explanation.stages.push_back(explained_factors(writer, call));
   explanation.source = writer.source();
-  explanation.cost = cost_of(store, analysis);
+  const std::vector<int> plain = rounds_of_factors(store, analysis);
+  const std::vector<int> rounds =
+      analysis.calls.empty() ? plain : rounds_of_runs(store, verified).value_or(plain);
+  explanation.cost = explained_cost(store, analysis, rounds);
   explanation.algorithm = node_program(store, analysis);
+  if (rounds.back() < plain.back()) {
+    *explanation.algorithm +=
+        fmt::format("\n-- A run shortens this program, and its rounds are {}.\n", explanation.cost->rounds);
+  }
   return explanation;
 }
 

@@ -10,7 +10,8 @@
 
 namespace tiezip {
 
-// The factors of one HDF or CDF, by the names that Explanation::source defines.
+// The factors of one HDF, CDF or mixed family, by the names that Explanation::source defines. Always
+// f = up . down. For a CDF down = inv . homogeneous, and for a mixed family down = permutation . split.
 struct ExplainedFactors {
   std::string call;
   FunctionClass function_class = FunctionClass::Hdf;
@@ -18,6 +19,8 @@ struct ExplainedFactors {
   std::string down;
   std::optional<std::string> homogeneous;
   std::string up;
+  std::optional<std::string> split;
+  std::optional<std::string> permutation;
 };
 
 struct ExplainedCost {
@@ -35,7 +38,7 @@ struct Explanation {
   std::string type;
   FunctionClass function_class = FunctionClass::General;
   FlowSummary flow;
-  std::vector<ExplainedFactors> stages;  // one for an HDF or a CDF, and one for each in a composition
+  std::vector<ExplainedFactors> stages;  // one for a family, and one for each in a composition
   std::string source;                    // to append to the spec
   std::optional<ExplainedCost> cost;
   std::optional<ExplainedObstacle> obstacle;

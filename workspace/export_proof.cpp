@@ -59,9 +59,10 @@ ProofExport export_proof(const ProofExportRequest& request) {
 ProofExport export_proof(const Spec& spec, const ProofExportRequest& request) {
   NamedClaim claim(spec, request.claim);
   if (claim.statements().empty()) {
-    throw Error(fmt::format(fmt::runtime(spec.scope.contains(request.claim)
-                                             ? "`{}` is no HDF or CDF, so no claims are generated for it"
-                                             : "there is no theorem or function named `{}`"),
+    throw Error(fmt::format(fmt::runtime(
+                                spec.scope.contains(request.claim)
+                                    ? "`{}` is no HDF, CDF or mixed family, so no claims are generated for it"
+                                    : "there is no theorem or function named `{}`"),
                             request.claim),
                 fmt::format("`tiezip verify {}` lists the claims", spec.source->name()));
   }

@@ -21,7 +21,7 @@ NamedClaim::NamedClaim(const Spec& spec, const std::string& name)
   const std::optional<Abstraction> function = specialiser_.generic(*known->second[0]);
   if (!function) return;
   const Analysis analysis = analyse(store(), *function);
-  if (analysis.function_class == FunctionClass::Hdf || analysis.function_class == FunctionClass::Cdf)
+  if (is_family(analysis.function_class))
     statements_ = claims_of_factors(store(), *function, analysis.calls[0].factors);
 }
 

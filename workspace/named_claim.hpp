@@ -4,7 +4,7 @@
 
 namespace tiezip {
 
-// What a name on the command line claims: a theorem, or the claims that are generated for an HDF or a CDF.
+// What a name on the command line claims: a theorem, or the claims that are generated for a family.
 class NamedClaim {
  public:
   struct Part {

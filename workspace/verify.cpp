@@ -63,7 +63,7 @@ void check_definition(const Spec& spec, Declaration& declaration, const CheckLim
   const std::optional<Abstraction> function = specialiser.generic(*declaration.definition);
   if (!function) return;
   const Analysis analysis = analyse(store, *function);
-  if (analysis.function_class != FunctionClass::Hdf && analysis.function_class != FunctionClass::Cdf) return;
+  if (!is_family(analysis.function_class)) return;
   const Factors& factors = analysis.calls[0].factors;
   std::vector<Finding> findings;
   for (const Statement& claim : claims_of_factors(store, *function, factors)) {
@@ -224,7 +224,7 @@ void require_each_name(const VerifyRequest& request, std::span<const FileReport>
     };
     if (std::ranges::none_of(reports, may_have_it))
       throw Error(fmt::format("no claim is named `{}`", name),
-                  "give the name of a theorem, an HDF or a CDF, or the line of an example");
+                  "give the name of a theorem or of a function with factors, or the line of an example");
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "exec/passes/flip_checker.hpp"
 #include "exec/plan/editing.hpp"
+#include "exec/plan/formula.hpp"
 
 namespace tiezip {
 namespace {
@@ -9,24 +10,6 @@ namespace {
 using Bits = std::uint64_t;
 
 enum class Direction { Back, On };
-
-bool reads_position(const Formula& formula) {
-  return std::ranges::any_of(formula.code, [](const Instruction& instruction) {
-    return instruction.form == Instruction::Form::Position || instruction.form == Instruction::Form::Root;
-  });
-}
-
-void swap_sides(Formula& formula, Direction direction) {
-  if (direction == Direction::Back) {
-    std::ranges::rotate(formula.outputs, formula.outputs.begin() + std::ssize(formula.outputs) / 2);
-    return;
-  }
-  const std::size_t inputs = formula.inputs.size();
-  for (Instruction& instruction : formula.code) {
-    if (instruction.form == Instruction::Form::Input)
-      instruction.index = (instruction.index + inputs / 2) % inputs;
-  }
-}
 
 // Carries complemented bits through procedures, in one direction.
 class Carrier {
@@ -90,7 +73,8 @@ class Carrier {
   // Gives the bits that go on past the step.
   std::optional<Bits> carry(PlanStep& step, Bits bits) {
     if (auto* exchange = std::get_if<ExchangeStep>(&step)) {
-      if ((bits >> exchange->bit & 1) != 0) swap_sides(exchange->formula, direction_);
+      if ((bits >> exchange->bit & 1) != 0)
+        (direction_ == Direction::Back ? swap_outputs : swap_inputs)(exchange->formula);
       return bits & ~(Bits{1} << exchange->bit);
     }
     auto* split = std::get_if<SplitStep>(&step);

@@ -3,6 +3,7 @@
 #include "exec/passes/absorb_flips.hpp"
 #include "exec/passes/drop_unused.hpp"
 #include "exec/passes/fuse.hpp"
+#include "exec/passes/relabel.hpp"
 #include "exec/plan/general/lower_general.hpp"
 #include "exec/plan/lower.hpp"
 #include "exec/plan/validate.hpp"
@@ -34,19 +35,21 @@ Plan lower_any(TermStore& store, const Abstraction& function, std::span<const in
 
 }  // namespace
 
-Plan make_plan(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
-               const PipelineOptions& options) {
-  const std::vector<std::function<Plan(Plan)>> passes{
-      fuse_stages,
-      fuse_steps,
-      [&](Plan plan) { return absorb_flips(std::move(plan), budget); },
-      drop_unused,
-  };
-  Plan plan = lower_any(store, function, levels, budget);
+Plan run_passes(Plan plan, Budget& budget, const PipelineOptions& options) {
+  const auto absorb = [&](Plan flipping) { return absorb_flips(std::move(flipping), budget); };
+  // Relabelling can leave complemented bits on their own where there were none.
+  const std::vector<std::function<Plan(Plan)>> passes{fuse_stages, fuse_steps, absorb,
+                                                      relabel,     absorb,     drop_unused};
   for (const auto& pass : passes) {
     if (options.validates_each_pass) validate(plan);
     plan = pass(std::move(plan));
   }
+  return plan;
+}
+
+Plan make_plan(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
+               const PipelineOptions& options) {
+  Plan plan = run_passes(lower_any(store, function, levels, budget), budget, options);
   validate(plan);
   return plan;
 }

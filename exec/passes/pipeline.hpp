@@ -11,6 +11,9 @@ struct PipelineOptions {
   bool validates_each_pass = false;  // else only the last
 };
 
+// What make_plan() does to a plan once it is lowered.
+Plan run_passes(Plan plan, Budget& budget, const PipelineOptions& options = {});
+
 // The plan that the engines run, for a function that calls no partial one, with one level for each parameter.
 // Inside the templates it comes from verified factors, and has their guarantee. Throws ClaimFailed for a
 // refuted factor, and Error for a root of unity that a modulus lacks.

@@ -11,9 +11,14 @@
 namespace tiezip {
 namespace {
 
+constexpr std::uint64_t kWorkOfOutline = 100000;
+
 class Inliner {
  public:
-  Inliner(TermStore& store, int level) : store_(store), level_(level), evaluator_(store, budget_) {}
+  Inliner(TermStore& store, int level, bool is_outline = false)
+      : store_(store), level_(level), is_outline_(is_outline), evaluator_(store, budget_) {
+    if (is_outline) budget_ = budget_.limited_to(kWorkOfOutline);
+  }
 
   Formula run(std::span<const Abstraction> locals) {
     std::vector<Term> inputs;
@@ -27,6 +32,10 @@ class Inliner {
       });
       std::ranges::copy(atoms_of(store_, evaluator_.evaluate(element), element.type()),
                         std::back_inserter(outputs));
+    }
+    if (is_outline_) {
+      std::ranges::fill(formula_.inputs, Type(Base::I64));
+      for (Term& output : outputs) output = outline_of(output);
     }
     guard_powers(store_, outputs);
     std::unordered_map<Term, std::size_t> places;
@@ -44,6 +53,21 @@ class Inliner {
     const Term variable = store_.variable(fmt::format("#{}.{}", static_cast<int>(form), index), atom);
     stand_ins_[variable] = {.form = form, .type = atom, .index = index};
     return variable;
+  }
+
+  // An input stays one, and anything else becomes a sum of what it reads.
+  Term outline_of(Term output) {
+    Term sum = store_.integer(1, Base::I64);
+    for (const Term variable : variables_of(output)) {
+      if (!stand_ins_.contains(variable)) continue;
+      const Instruction leaf = stand_ins_.at(variable);
+      const bool is_input = leaf.form == Instruction::Form::Input;
+      const Term read = is_input ? stand_in(leaf.form, Base::I64, leaf.index)
+                                 : stand_in(Instruction::Form::Position, Base::I64, 0);
+      if (is_input && variable == output) return read;
+      sum = store_.apply(Op::Add, {sum, read});
+    }
+    return sum;
   }
 
   Term input(Type scalar) {
@@ -88,6 +112,7 @@ class Inliner {
 
   TermStore& store_;
   int level_;
+  bool is_outline_;
   Budget budget_;
   Evaluator evaluator_;
   Formula formula_;
@@ -98,6 +123,10 @@ class Inliner {
 
 Formula inline_locals(TermStore& store, std::span<const Abstraction> locals, int level) {
   return Inliner(store, level).run(locals);
+}
+
+Formula outline_locals(TermStore& store, std::span<const Abstraction> locals, int level) {
+  return Inliner(store, level, true).run(locals);
 }
 
 std::vector<Term> atoms_of(TermStore& store, const Value& value, Type scalar) {
@@ -115,6 +144,24 @@ bool is_identity(const Formula& formula) {
     if (output.form != Instruction::Form::Input || output.index != i) return false;
   }
   return true;
+}
+
+bool reads_position(const Formula& formula) {
+  return std::ranges::any_of(formula.code, [](const Instruction& instruction) {
+    return instruction.form == Instruction::Form::Position || instruction.form == Instruction::Form::Root;
+  });
+}
+
+void swap_inputs(Formula& formula) {
+  const std::size_t count = formula.inputs.size();
+  for (Instruction& instruction : formula.code) {
+    if (instruction.form == Instruction::Form::Input)
+      instruction.index = (instruction.index + count / 2) % count;
+  }
+}
+
+void swap_outputs(Formula& formula) {
+  std::ranges::rotate(formula.outputs, formula.outputs.begin() + std::ssize(formula.outputs) / 2);
 }
 
 Formula slice(const Formula& formula, std::size_t first, std::size_t count) {

@@ -1,95 +1,44 @@
 #include "exec/plan/lower.hpp"
 
-#include <map>
-#include <numeric>
-
-#include "exec/plan/formula.hpp"
+#include "exec/plan/cost.hpp"
+#include "exec/plan/editing.hpp"
+#include "exec/plan/lower_factor.hpp"
+#include "exec/plan/steps.hpp"
+#include "prover/bit_permutation.hpp"
 #include "rewriter/templates/cost.hpp"
 #include "rewriter/templates/survey.hpp"
 
 namespace tiezip {
 namespace {
 
-using Steps = std::vector<PlanStep>;
-
-void append(Steps& steps, const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); }
-
-using Phase = Caption::Phase;
-
-Steps inversion(int level, Phase phase) {
-  if (level < 2) return {};
-  PermuteStep reversal{.source_bits = std::vector<int>(level), .caption = {phase, "inv"}};
-  std::iota(reversal.source_bits.rbegin(), reversal.source_bits.rend(), 0);
-  return {reversal};
+std::optional<PlanSteps> as_one_move(const Abstraction& function, int level, const std::string& name) {
+  const std::optional<BitPermutation> bits = bit_permutation_of(function, level);
+  if (!bits) return std::nullopt;
+  return moving({bits->source_bits, bits->flips}, {Caption::Phase::Moving, name});
 }
-
-Steps mapping(TermStore& store, const Abstraction& local, int level, const Caption& caption = {}) {
-  Formula formula = inline_locals(store, {&local, 1}, level);
-  if (is_identity(formula)) return {};
-  return {MapStep{std::move(formula), caption}};
-}
-
-std::size_t intern(Plan& plan, const Procedure& procedure) {
-  const std::size_t index = std::ranges::find(plan.procedures, procedure) - plan.procedures.begin();
-  if (index == plan.procedures.size()) plan.procedures.push_back(procedure);
-  return index;
-}
-
-// The procedures of one factor, whose members all split and join alike.
-class FactorLowering {
- public:
-  FactorLowering(TermStore& store, const Family& family, Phase phase, Plan& plan)
-      : store_(store), family_(family), phase_(phase), plan_(plan) {}
-
-  Steps steps(Callee callee, int level) {
-    if (callee.form == Callee::Form::Id) return {};
-    if (callee.form == Callee::Form::Inv) return inversion(level, phase_);
-    const std::pair key(callee.member, level);
-    if (!known_.contains(key)) known_.emplace(key, member_steps(family_.members[callee.member], level));
-    return known_.at(key);
-  }
-
- private:
-  Steps member_steps(const Member& member, int level) {
-    if (member.split != member.join) throw std::logic_error("a factor is not homogeneous");
-    const Caption caption{phase_, member.origin};
-    if (level == 0) return mapping(store_, member.t, 0, caption);
-    const int bit = member.split == Constructor::Tie ? level - 1 : 0;
-    Steps all = exchange({member.g, member.h}, bit, level, caption);
-    const Procedure low{level - 1, steps(member.f0, level - 1)};
-    const Procedure high{level - 1, steps(member.f1, level - 1)};
-    if (!low.steps.empty() || !high.steps.empty())
-      all.emplace_back(SplitStep{bit, intern(plan_, low), intern(plan_, high), caption});
-    append(all, exchange({member.k, member.j}, bit, level, caption));
-    return all;
-  }
-
-  Steps exchange(const std::array<Abstraction, 2>& adjusters, int bit, int level, const Caption& caption) {
-    Formula formula = inline_locals(store_, adjusters, level - 1);
-    if (is_identity(formula)) return {};
-    return {ExchangeStep{bit, std::move(formula), caption}};
-  }
-
-  TermStore& store_;
-  const Family& family_;
-  Phase phase_;
-  Plan& plan_;
-  std::map<std::pair<std::size_t, int>, Steps> known_;
-};
 
 // Cuts the graph of calls into stages. A source is a parameter or a call.
 class Lowering {
  public:
-  Lowering(TermStore& store, const Analysis& analysis, int level) : store_(store), analysis_(analysis) {
+  Lowering(FactorLowering& factors, const Analysis& analysis, int level, bool seeks_moves)
+      : factors_(factors), analysis_(analysis), seeks_moves_(seeks_moves) {
     plan_.level = level;
-    plan_.guarantee = Guarantee{};
     for (const TemplateCall& call : analysis.calls) calls_[call.call] = &call;
+    std::ranges::copy_if(analysis.function.parameters, std::back_inserter(lists_),
+                         [](Term parameter) { return parameter.type().is_list(); });
   }
 
+  // Whether it put a permutation of bits in the place of some factors.
+  bool has_found_move() const { return has_found_move_; }
+
   Plan run() {
-    for (const Term parameter : analysis_.function.parameters) {
-      const auto& columns = columns_[parameter] = add_columns(parameter);
+    for (const Term list : lists_) {
+      const auto& columns = columns_[list] = add_columns(list);
       plan_.main.inputs.insert(plan_.main.inputs.end(), columns.begin(), columns.end());
+    }
+    if (std::optional<PlanSteps> move = whole_as_move()) {
+      plan_.main.outputs = add_stage({plan_.main.inputs, std::move(*move)}, analysis_.body);
+      return std::move(plan_);
     }
     std::vector<Term> results;
     collect_lists(analysis_.body, results);
@@ -105,8 +54,23 @@ class Lowering {
   // A stage that may still grow.
   struct Chain {
     std::vector<std::size_t> reads;
-    Steps steps;
+    PlanSteps steps;
   };
+
+  std::optional<PlanSteps> find_move(const Abstraction& function, const std::string& name) {
+    std::optional<PlanSteps> move = seeks_moves_ ? as_one_move(function, plan_.level, name) : std::nullopt;
+    has_found_move_ = has_found_move_ || move;
+    return move;
+  }
+
+  // A composition may permute bits where its parts do not, as a Gray code and its inverse.
+  std::optional<PlanSteps> whole_as_move() {
+    if (analysis_.calls.size() < 2) return std::nullopt;
+    std::string name;
+    for (const TemplateCall& call : analysis_.calls)
+      name.insert(0, name_of(call) + (name.empty() ? "" : " . "));
+    return find_move(analysis_.function, name);
+  }
 
   static void collect_lists(Term result, std::vector<Term>& lists) {
     if (result.type().is_list()) {
@@ -117,13 +81,13 @@ class Lowering {
     for (const Term part : result.operands()) collect_lists(part, lists);
   }
 
-  // Those whose elements `local` uses. One that uses only positions is given the first parameter.
+  // Those whose elements `local` uses. One that uses only positions is given the first list.
   std::vector<Term> sources_of(Term local) const {
     std::vector<Term> sources;
     for (const Term term : tiezip::sources_of({&local, 1}, std::not_fn(is_callee))) {
       if (calls_.contains(term) || columns_.contains(term)) sources.push_back(term);
     }
-    if (sources.empty()) sources.push_back(analysis_.function.parameters.front());
+    if (sources.empty()) sources.push_back(lists_.front());
     return sources;
   }
 
@@ -144,23 +108,15 @@ class Lowering {
         chain.reads.insert(chain.reads.end(), columns_[source].begin(), columns_[source].end());
       }
     }
-    append(chain.steps, mapping(store_, {sources, local}, plan_.level));
+    append(chain.steps, factors_.mapping({sources, local}, plan_.level));
     return chain;
   }
 
   Chain call_chain(Term term) {
     const TemplateCall& call = *calls_.at(term);
-    const Factors& factors = call.factors;
     Chain chain = local_chain(call.argument);
-    const std::vector<Family> phases = phases_of(factors);
-    for (const Family& family : phases) {
-      const Phase phase = &family == &phases.front()  ? Phase::Down
-                          : &family == &phases.back() ? Phase::Up
-                                                      : Phase::Moving;
-      append(chain.steps, FactorLowering(store_, family, phase, plan_).steps(family.root, plan_.level));
-    }
-    plan_.guarantee->rounds += scheduled_rounds(store_, factors, plan_.level);
-    plan_.guarantee->bound += rounds_per_level(factors) * plan_.level;
+    std::optional<PlanSteps> move = find_move(call.whole, name_of(call));
+    append(chain.steps, move ? std::move(*move) : factors_.steps(call.factors, plan_.level, plan_));
     return chain;
   }
 
@@ -174,24 +130,52 @@ class Lowering {
   }
 
   std::vector<std::size_t> add_stage(Chain chain, Term list) {
-    const std::size_t procedure = intern(plan_, {plan_.level, std::move(chain.steps)});
+    const std::size_t procedure = place_in(plan_.procedures, {plan_.level, std::move(chain.steps)});
     std::vector<std::size_t> writes = add_columns(list);
     plan_.main.operations.emplace_back(Stage{procedure, std::move(chain.reads), writes});
     return writes;
   }
 
-  TermStore& store_;
+  FactorLowering& factors_;
   const Analysis& analysis_;
+  bool seeks_moves_;
+  bool has_found_move_ = false;
+  std::vector<Term> lists_;
   Plan plan_;
   std::unordered_map<Term, const TemplateCall*> calls_;
   std::unordered_map<Term, int> readers_;
   std::unordered_map<Term, std::vector<std::size_t>> columns_;
 };
 
+Plan shortest_plan(FactorLowering& factors, const Analysis& analysis, int level) {
+  Lowering seeking(factors, analysis, level, true);
+  Plan with_moves = seeking.run();
+  if (!seeking.has_found_move()) return with_moves;
+  Plan plain = Lowering(factors, analysis, level, false).run();
+  return cost_of(plain).rounds < cost_of(with_moves).rounds ? std::move(plain) : std::move(with_moves);
+}
+
 }  // namespace
 
 Plan lower(TermStore& store, const VerifiedFactors& factors, int level) {
-  return Lowering(store, factors.analysis(), level).run();
+  FactorLowering lowering(store, FactorLowering::Detail::Full);
+  Plan plan = shortest_plan(lowering, factors.analysis(), level);
+  Guarantee& guarantee = plan.guarantee.emplace();
+  for (const TemplateCall& call : factors.analysis().calls) {
+    guarantee.rounds += scheduled_rounds(store, call.factors, level);
+    guarantee.bound += rounds_per_level(call.factors) * level;
+  }
+  return plan;
+}
+
+std::vector<Plan> outlines_by_level(TermStore& store, const VerifiedFactors& factors, int last) {
+  FactorLowering lowering(store, FactorLowering::Detail::Outline);
+  std::vector<Plan> outlines;
+  for (int level = 0; level <= last; ++level) {
+    Plan& outline = outlines.emplace_back(shortest_plan(lowering, factors.analysis(), level));
+    for (Slot& column : outline.main.columns) column.atom = Base::I64;
+  }
+  return outlines;
 }
 
 }  // namespace tiezip

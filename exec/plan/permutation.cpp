@@ -1,7 +1,8 @@
 #include "exec/plan/permutation.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "exec/plan/editing.hpp"
 
 namespace tiezip::permutation {
 namespace {
@@ -15,11 +16,7 @@ void add_bit(PermuteStep& step, int source_bit, std::uint64_t flip) {
 
 }  // namespace
 
-PermuteStep identity(int level) {
-  PermuteStep step{std::vector<int>(level)};
-  std::iota(step.source_bits.begin(), step.source_bits.end(), 0);
-  return step;
-}
+PermuteStep identity(int level) { return {bits_in_order(level)}; }
 
 PermuteStep reversal(int level) {
   PermuteStep step = identity(level);

@@ -39,8 +39,6 @@ class FamilyReader {
     return family;
   }
 
-  Term first_call_of(std::size_t member) const { return calls_[member]; }
-
   // The call with a plain variable in the place of its list.
   Term on_any_list(Term call) {
     const Term old = list_operand(call);
@@ -77,8 +75,6 @@ class FamilyReader {
   std::vector<Term> calls_;
 };
 
-bool is_cross(const Member& member) { return member.split != member.join; }
-
 class Analyser {
  public:
   Analyser(TermStore& store, const Abstraction& function) : store_(store), opener_(store) {
@@ -109,7 +105,7 @@ class Analyser {
       return;
     }
     // Looking inside the calls first finds the most telling obstacle.
-    for (const Term call : callees_of({&opened, 1})) add_call(call, call == opened);
+    for (const Term call : callees_of({&opened, 1})) add_call(call);
     place_ = {};
     require_one_level(opened, lists);
     Substitution kept;
@@ -137,30 +133,20 @@ class Analyser {
     const auto& calls = analysis_.calls;
     if (calls.size() == 1 && lists.size() == 1 && calls[0].call == analysis_.body &&
         calls[0].argument == lists[0]) {
-      return calls[0].factors.homogeneous ? FunctionClass::Cdf : FunctionClass::Hdf;
+      return tiezip::class_of(calls[0].factors);
     }
     const bool is_scalar = calls.empty() && std::ranges::none_of(subterms(analysis_.body), is_positional);
     return is_scalar ? FunctionClass::Scalar : FunctionClass::Composition;
   }
 
-  void add_call(Term call, bool is_whole) {
+  void add_call(Term call) {
     FamilyReader reader(store_, opener_, place_);
     place_ = {};
     TemplateCall made{.call = call, .family = reader.read(call)};
-    const std::vector<Member>& members = made.family.members;
-    const bool root_is_cross = members.empty() || is_cross(members[0]);
-    const auto odd_one = std::ranges::find(members, !root_is_cross, is_cross);
-    if (odd_one != members.end()) {
-      if (is_whole && list_operand(call).is(Kind::Variable)) analysis_.function_class = FunctionClass::Mixed;
-      place_ = {};
-      throw Outside{
-          reader.first_call_of(odd_one - members.begin()),
-          root_is_cross ? "is an HDF among the callees of a CDF" : "is a CDF among the callees of an HDF"};
-    }
     made.whole.body = reader.on_any_list(call);
     made.whole.parameters = {list_operand(made.whole.body)};
     made.order = order_of(made.family);
-    made.factors = factorise(store_, made.family, root_is_cross);
+    made.factors = factorise(store_, made.family);
     analysis_.calls.push_back(std::move(made));
   }
 
@@ -176,6 +162,15 @@ std::string_view name_of(FunctionClass function_class) {
   constexpr std::array<std::string_view, 6> kNames = {"scalar", "HDF",         "CDF",
                                                       "mixed",  "composition", "general"};
   return kNames[static_cast<std::size_t>(function_class)];
+}
+
+FunctionClass class_of(const Factors& factors) {
+  if (factors.permutation) return FunctionClass::Mixed;
+  return factors.homogeneous ? FunctionClass::Cdf : FunctionClass::Hdf;
+}
+
+std::string name_of(const TemplateCall& call) {
+  return call.family.members.empty() ? "inv" : call.family.members[0].name;
 }
 
 std::string describe(const Obstacle& obstacle) {

@@ -9,7 +9,16 @@ enum class FunctionClass { Scalar, Hdf, Cdf, Mixed, Composition, General };
 // As the command line spells it: scalar, HDF, CDF, mixed, composition or general.
 std::string_view name_of(FunctionClass function_class);
 
-// One use of an HDF or a CDF.
+// Whether a function of that class is one family, and so has factors of its own.
+inline bool is_family(FunctionClass function_class) {
+  return function_class == FunctionClass::Hdf || function_class == FunctionClass::Cdf ||
+         function_class == FunctionClass::Mixed;
+}
+
+// Of the family that has these factors.
+FunctionClass class_of(const Factors& factors);
+
+// One use of an HDF, a CDF or a mixed family.
 struct TemplateCall {
   Term call;      // a subterm of Analysis::body
   Term argument;  // its list operand
@@ -19,6 +28,9 @@ struct TemplateCall {
   Family family;
   Factors factors;
 };
+
+// The name of the function that it calls.
+std::string name_of(const TemplateCall& call);
 
 // Why a function is outside the templates.
 struct Obstacle {
@@ -35,7 +47,7 @@ struct Analysis {
   FunctionClass function_class = FunctionClass::General;
   Abstraction function;
   // Unless there is an obstacle: function.body with helpers unfolded, a list or a tuple of lists that is
-  // local in the parameters and the calls. An HDF or a CDF is one call of its parameter, and a scalar
+  // local in the parameters and the calls. A family is one call of its parameter, and a scalar
   // function has none.
   Term body;
   std::vector<TemplateCall> calls;  // each after those in its argument

@@ -10,9 +10,9 @@ namespace {
 // Sums a recurrence over the phases. `prepare` gives, for a member, its cost at a level from its callees' one
 // below.
 template <class Cost, class Prepare, class OfInv>
-std::vector<Cost> solve(const Factors& factors, int last, Prepare prepare, OfInv of_inv) {
+std::vector<Cost> solve(const std::vector<Family>& phases, int last, Prepare prepare, OfInv of_inv) {
   std::vector<Cost> total(last + 1);
-  for (const Family& phase : phases_of(factors)) {
+  for (const Family& phase : phases) {
     std::vector<decltype(prepare(phase.members[0]))> steps;
     for (const Member& member : phase.members) steps.push_back(prepare(member));
     std::vector<std::vector<Cost>> costs(last + 1);
@@ -39,6 +39,7 @@ bool computes(TermStore& store, const Abstraction& adjuster) {
 }  // namespace
 
 std::vector<Family> phases_of(const Factors& factors) {
+  if (factors.permutation) return {factors.down, *factors.permutation, factors.up};
   if (!factors.homogeneous) return {factors.down, factors.up};
   return {*factors.homogeneous,
           {.root = {Callee::Form::Inv}, .input = factors.up.input, .output = factors.up.input},
@@ -51,7 +52,11 @@ std::vector<int> rounds_by_level(TermStore& store, const Factors& factors, int l
                     (needs_exchange(store, member.k, member.j) ? 1 : 0);
     return [own](int level, int low, int high) { return level == 0 ? 0 : own + std::max(low, high); };
   };
-  return solve<int>(factors, last, prepare, [](int level) { return 2 * (level / 2); });
+  const bool is_routed = factors.permutation && !factors.permutation->members.empty();
+  std::vector<int> rounds = solve<int>(is_routed ? std::vector{factors.down, factors.up} : phases_of(factors),
+                                       last, prepare, [](int level) { return 2 * (level / 2); });
+  for (int level = 0; is_routed && level <= last; ++level) rounds[level] += routing_rounds(level);
+  return rounds;
 }
 
 std::vector<double> work_by_level(TermStore& store, const Factors& factors, int last) {
@@ -64,7 +69,7 @@ std::vector<double> work_by_level(TermStore& store, const Factors& factors, int 
       return level == 0 ? base : std::ldexp(halves, level - 1) + low + high;
     };
   };
-  return solve<double>(factors, last, prepare, [](int) { return 0.0; });
+  return solve<double>(phases_of(factors), last, prepare, [](int) { return 0.0; });
 }
 
 int scheduled_rounds(TermStore& store, const Factors& factors, int level) {

@@ -27,20 +27,14 @@ void change_callees(Family& family, Change change) {
   }
 }
 
-bool only_moves(TermStore& store, const Member& member) {
-  return is_projection(store, member.t, 0) && is_projection(store, member.g, 0) &&
-         is_projection(store, member.h, 1) && is_projection(store, member.k, 0) &&
-         is_projection(store, member.j, 1);
-}
-
 // A member that adjusts nothing has the clauses of id, or of inv, provided that its callees are that function
 // too.
 void recognise_id_and_inv(TermStore& store, Family& family) {
   std::vector<Shape> shapes;
   for (const Member& member : family.members) {
-    shapes.push_back(!only_moves(store, member)    ? Shape::Member
-                     : member.split == member.join ? Shape::Id
-                                                   : Shape::Inv);
+    shapes.push_back(!adjusts_nothing(store, member) ? Shape::Member
+                     : member.split == member.join   ? Shape::Id
+                                                     : Shape::Inv);
   }
   const auto shape_of = [&](const Callee& callee) {
     return callee.form == Shape::Member ? shapes[callee.member] : callee.form;
@@ -85,9 +79,26 @@ Family simplified(TermStore& store, Family family, const std::string& suffix) {
   return family;
 }
 
+void drop_descent(TermStore& store, Family& family) {
+  family.input = family.output;
+  for (Member& member : family.members) {
+    member.t = projection(store, {"x"}, family.output, 0);
+    member.g = projection(store, {"p", "q"}, family.output, 0);
+    member.h = projection(store, {"p", "q"}, family.output, 1);
+  }
+}
+
+Callee inv_as_id(const Callee& callee) { return callee.form == Shape::Inv ? Callee{} : callee; }
+
 }  // namespace
 
-Factors factorise(TermStore& store, const Family& family, bool is_cross) {
+bool adjusts_nothing(TermStore& store, const Member& member) {
+  return is_projection(store, member.t, 0) && is_projection(store, member.g, 0) &&
+         is_projection(store, member.h, 1) && is_projection(store, member.k, 0) &&
+         is_projection(store, member.j, 1);
+}
+
+Factors factorise(TermStore& store, const Family& family) {
   Family down = family;
   for (Member& member : down.members) {
     member.k = projection(store, {"v", "w"}, family.output, 0);
@@ -95,22 +106,28 @@ Factors factorise(TermStore& store, const Family& family, bool is_cross) {
   }
 
   Family up = family;
-  up.input = family.output;
-  for (Member& member : up.members) {
-    member.split = member.join;
-    member.t = projection(store, {"x"}, family.output, 0);
-    member.g = projection(store, {"p", "q"}, family.output, 0);
-    member.h = projection(store, {"p", "q"}, family.output, 1);
-  }
-  change_callees(up, [](const Callee& callee) { return callee.form == Shape::Inv ? Callee{} : callee; });
+  drop_descent(store, up);
+  for (Member& member : up.members) member.split = member.join;
+  change_callees(up, inv_as_id);
 
-  Factors factors{simplified(store, down, "_down"), std::nullopt, simplified(store, up, "_up")};
-  if (!is_cross) return factors;
-  for (Member& member : down.members) member.join = member.split;
-  change_callees(down, [](const Callee& callee) {
-    return callee.form == Shape::Member ? callee : Callee{callee.form == Shape::Id ? Shape::Inv : Shape::Id};
-  });
-  factors.homogeneous = simplified(store, down, "_homogeneous");
+  Factors factors{.up = simplified(store, up, "_up")};
+  Family homogeneous = down;
+  for (Member& member : homogeneous.members) member.join = member.split;
+  if (std::ranges::all_of(family.members, is_cross)) {
+    factors.down = simplified(store, down, "_down");
+    change_callees(homogeneous, [](const Callee& callee) {
+      return callee.form == Shape::Member ? callee
+                                          : Callee{callee.form == Shape::Id ? Shape::Inv : Shape::Id};
+    });
+    factors.homogeneous = simplified(store, homogeneous, "_homogeneous");
+  } else if (std::ranges::none_of(family.members, is_cross)) {
+    factors.down = simplified(store, down, "_down");
+  } else {
+    change_callees(homogeneous, inv_as_id);
+    factors.down = simplified(store, homogeneous, "_split");
+    drop_descent(store, down);
+    factors.permutation = simplified(store, down, "_permutation");
+  }
   return factors;
 }
 

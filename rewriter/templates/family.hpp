@@ -30,6 +30,8 @@ struct Member {
   std::string origin;  // the user's function that it is, or is a factor of
 };
 
+inline bool is_cross(const Member& member) { return member.split != member.join; }
+
 // A template function with all that it calls. The members' input types may differ; their output type is one.
 struct Family {
   Callee root;
@@ -54,8 +56,12 @@ std::vector<std::vector<std::size_t>> callees_in(const Family& family);
 // 0 for id and inv, else one more than the highest among the other callees. None under mutual recursion.
 std::optional<int> order_of(const Family& family);
 
-// Theorems 6, 9 and 10, with each member that comes out as id or inv replaced by it.
-Factors factorise(TermStore& store, const Family& family, bool is_cross);
+// Theorems 6, 9 and 10, or their like for a mixed family, with each member that comes out as id or inv
+// replaced by it.
+Factors factorise(TermStore& store, const Family& family);
+
+// Whether all its adjusters leave the elements as they are.
+bool adjusts_nothing(TermStore& store, const Member& member);
 
 // The family's root applied to `list`, through new Functions with the clauses shown at Member.
 Term apply_family(TermStore& store, const Family& family, Term list);
@@ -63,7 +69,10 @@ Term apply_family(TermStore& store, const Family& family, Term list);
 // The rounds that the factors take on a cube of that level, by their recurrence.
 int scheduled_rounds(TermStore& store, const Factors& factors, int level);
 
-// Theorems 11 and 12: the rounds are at most this many times the level.
-inline int rounds_per_level(const Factors& factors) { return factors.homogeneous ? 3 : 2; }
+// Theorems 11 and 12, and a route between two phases: the rounds are at most this many times the level.
+inline int rounds_per_level(const Factors& factors) {
+  if (factors.permutation) return 4;
+  return factors.homogeneous ? 3 : 2;
+}
 
 }  // namespace tiezip

@@ -31,6 +31,15 @@ procedure INV(lo, hi)
     lo := lo + 1; hi := hi - 1
 )";
 
+constexpr const char* kRoute = R"(
+-- A Benes network. Each node's settings depend on f and n alone, and are worked out before the run.
+procedure ROUTE(f)
+  for d in n - 1, ..., 1, 0, 1, ..., n - 1
+    if the setting for f in this round says so
+      send x across d
+      receive x across d
+)";
+
 class ProgramWriter {
  public:
   explicit ProgramWriter(TermStore& store) : store_(store) {}
@@ -41,8 +50,10 @@ class ProgramWriter {
     for (const Term parameter : analysis.function.parameters) names[parameter] = parameter.name() + "[i]";
     for (const TemplateCall& call : analysis.calls) {
       main += assignment("  ", "x", call.argument, names);
-      for (const Family& phase : phases_of(call.factors))
-        main += invocation("  ", phase.root, procedures_for(phase));
+      for (const Family& phase : phases_of(call.factors)) {
+        const bool is_routed = std::ranges::any_of(phase.members, is_cross);
+        main += is_routed ? routing(phase) : invocation("  ", phase.root, procedures_for(phase));
+      }
       names[call.call] =
           &call == &analysis.calls.back() ? "x" : fmt::format("r{}", &call - analysis.calls.data() + 1);
       if (names[call.call] != "x") main += fmt::format("  {} := x\n", names[call.call]);
@@ -50,8 +61,8 @@ class ProgramWriter {
     const bool has_several = analysis.body.is(Kind::Tuple) && !analysis.body.is_lifted();
     main += assignment("  ", "result[i]",
                        has_several ? store_.lifted_tuple(leaves_of(analysis.body)) : analysis.body, names);
-    return fmt::format("{}{}{}{}{}", kPreamble, uses_position_ ? kPositions : "", main, procedures_,
-                       uses_inv_ ? kInv : "");
+    return fmt::format("{}{}{}{}{}{}", kPreamble, uses_position_ ? kPositions : "", main, procedures_,
+                       uses_inv_ ? kInv : "", uses_route_ ? kRoute : "");
   }
 
  private:
@@ -94,6 +105,11 @@ class ProgramWriter {
                        callee.form == Callee::Form::Inv ? "INV" : names[callee.member]);
   }
 
+  std::string routing(const Family& permutation) {
+    uses_route_ = true;
+    return fmt::format("  ROUTE({})\n", permutation.members[permutation.root.member].name);
+  }
+
   // What the node on one side of the bit does for a pair of adjusters.
   std::string adjustment(const std::array<Abstraction, 2>& pair, std::size_t side) {
     std::string text;
@@ -133,6 +149,7 @@ class ProgramWriter {
   std::map<std::string, int> name_counts_;
   bool uses_position_ = false;
   bool uses_inv_ = false;
+  bool uses_route_ = false;
 };
 
 }  // namespace

@@ -174,4 +174,14 @@ std::string SourceWriter::define(const Family& family) {
   return name_of(family.root);
 }
 
+std::string SourceWriter::define_composition(const std::string& stem, const std::string& outer,
+                                             const std::string& inner) {
+  if (outer == builtin("id")) return inner;
+  if (inner == builtin("id")) return outer;
+  const auto text = [&](const std::string& name) { return defined_.contains(name) ? applied(name) : name; };
+  const std::string name = fresh_name(stem);
+  source_ += fmt::format("{} = {} . {}\n", applied(name), text(outer), text(inner));
+  return name;
+}
+
 }  // namespace tiezip

@@ -18,6 +18,8 @@ class SourceWriter {
 
   // Defines the family's members, and gives the name of its root.
   std::string define(const Family& family);
+  // The name of `outer . inner`, for names that define() gave. It is one of theirs if the other is id.
+  std::string define_composition(const std::string& stem, const std::string& outer, const std::string& inner);
   const std::string& source() const { return source_; }
 
  private:

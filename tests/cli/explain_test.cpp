@@ -87,6 +87,40 @@ TEST_CASE("factors with parameters can be appended to their spec") {
   CHECK(run_tiezip({"eval", file, "carry_up (+) (carry_down (+) [4, 1])"}).out == "[(4, 5), (5, 5)]\n");
 }
 
+TEST_CASE("explain gives the rounds that a run takes") {
+  CHECK(explained(paper(), "ls")["rounds"] == "n, from n = 2 on");
+  CHECK(explained(paper(), "inv . inv")["rounds"] == "0");
+  CHECK(explained(paper(), "convolve")["rounds"] == "3 * n");
+  const Outcome run = run_tiezip({"run", paper(), "convolve", "--random", "5", "--engine", "cube", "--json"});
+  CHECK(nlohmann::json::parse(run.out)["rounds"] == 15);
+}
+
+TEST_CASE("a mixed family has three factors, which are proved and can be appended to its spec") {
+  const TempFolder folder;
+  const std::string spec =
+      "f op = CDF (><) id (f op) (g op) op (-) pi0 (+)\ng op = HDF (|) id (f op) inv pi1 op op pi1\n";
+  const nlohmann::json f = explained(folder.write("a.pwl", spec), "f");
+  CHECK(f["class"] == "mixed");
+  CHECK(f["bound"] == "4 * n");
+  CHECK(f["factors"] == nlohmann::json{{"down", "f_down"},
+                                       {"homogeneous", nullptr},
+                                       {"up", "f_up"},
+                                       {"split", "f_split"},
+                                       {"permutation", "f_permutation"}});
+  const std::string claims =
+      "theorem three : f (*) = f_up (*) . f_permutation (*) . f_split (*)\ntheorem two : f (*) = f_up (*) . "
+      "f_down (*)\n";
+  const std::string file = folder.write("a.pwl", spec + f["source"].get<std::string>() + claims);
+  const Outcome verified = run_tiezip({"verify", file, "--no-cache"});
+  INFO(verified.out << verified.err);
+  CHECK(verified.exit == 0);
+  CHECK_CONTAINS(verified.out, " f (decomposition)");
+  CHECK_CONTAINS(verified.out, " f (rounds)");
+  CHECK(run_tiezip({"export", "proof", file, "f", "--format", "json", "-o", folder.path("f.json")}).exit ==
+        0);
+  CHECK(run_tiezip({"check", folder.path("f.json")}).exit == 0);
+}
+
 TEST_CASE("factors keep an element type that the function fixes") {
   const TempFolder folder;
   const std::string spec = "f : [i8] -> [i8]\nf = HDF (|) ((*) 100) f f (+) (-) pi0 pi1\n";

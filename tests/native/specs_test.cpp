@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "exec/native/generate.hpp"
+#include "exec/passes/relabel.hpp"
 #include "tests/native/support.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_family.hpp"
@@ -65,6 +66,26 @@ TEST_CASE("random families give the cube's values", "[specs]") {
     if (native_refusal(plan)) continue;
     check_against_cube(plan, {16 << seed % 3, 1024});
     ++level;
+  }
+}
+
+TEST_CASE("mixed families give the cube's values", "[specs]") {
+  for (int seed = 0, level = 3; level <= 11; ++seed) {
+    const RandomFamily family = random_mixed_family(seed);
+    CAPTURE(seed, family.source);
+    const Plan plan = relabel(plan_of(family.source, family.function, family.type, level));
+    if (native_refusal(plan)) continue;
+    check_against_cube(plan, {16 << seed % 3, 1024});
+    level += 2;
+  }
+}
+
+TEST_CASE("positions follow a list that is left permuted", "[specs]") {
+  const std::string spec =
+      "import \"paper.pwl\"\nplaced p = p * iota p\nramp = HDF (><) id ramp id pi0 plus minus pi1\n";
+  for (const char* function : {"convolve", "rs . placed . ramp . ls", "inv . ramp . placed . inv"}) {
+    CAPTURE(function);
+    check_against_cube(relabel(plan_of(spec, function, "mod998244353", 11)), {32, 1024});
   }
 }
 

@@ -45,6 +45,7 @@ void check_written_factors(const std::string& text, const std::string& function,
   const std::string up = writer.define(factors.up);
   std::vector<std::string> forms = {function, up + " . " + writer.define(factors.down)};
   if (factors.homogeneous) forms.push_back(up + " . builtin_inv . " + writer.define(*factors.homogeneous));
+  if (factors.permutation) forms[1].insert(up.size(), " . " + writer.define(*factors.permutation));
   INFO(writer.source());
 
   const auto extended = spec_from(text + "\n" + writer.source());
@@ -151,7 +152,7 @@ TEST_CASE("written factors keep their meaning where the spec hides or takes name
 
 TEST_CASE("the written factors of random families compose to the function") {
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    const RandomFamily family = random_family(seed);
+    const RandomFamily family = seed % 3 == 0 ? random_mixed_family(seed) : random_family(seed);
     check_written_factors(family.source, family.function, parse_scalar_type(family.type));
   }
 }

@@ -12,14 +12,17 @@ using Choices = std::vector<std::string>;
 
 class Generator {
  public:
-  explicit Generator(std::uint64_t seed) : random_(seed) {}
+  Generator(std::uint64_t seed, bool is_mixed) : random_(seed), is_mixed_(is_mixed) {}
 
   RandomFamily family() {
     atom_ = pick({"int", "int", "i64", "i32", "u8", "i16", "u64", "f32", "f64", "rat", "mod998244353"});
     is_pair_ = below(4) == 0;
     is_cross_ = below(2) == 0;
-    members_ = 1 + below(3);
-    for (std::size_t i = 0; i < members_; ++i) add_member("f" + std::to_string(i));
+    members_ = (is_mixed_ ? 2 : 1) + below(3);
+    for (std::size_t i = 0; i < members_; ++i) {
+      if (is_mixed_) is_cross_ = i == 1 ? !is_cross_ : below(2) == 0;
+      add_member("f" + std::to_string(i));
+    }
     return {source_, "f0", element(), is_cross_};
   }
 
@@ -72,8 +75,9 @@ class Generator {
     const std::string h = adjuster(name + "_h", "pi1");
     const std::string k = adjuster(name + "_k", "pi0");
     const std::string j = adjuster(name + "_j", "pi1");
-    const std::string f0 = callee();
-    const std::string f1 = callee();
+    std::string f0 = callee();
+    std::string f1 = callee();
+    if (is_mixed_ && name == "f0") (below(2) == 0 ? f0 : f1) = "f1";
     source_ += fmt::format("{0} : [{1}] -> [{1}]\n", name, element());
     if (below(2) == 0) {
       source_ += fmt::format("{} = {} ({}) {} {} {} {} {} {} {}\n\n", name, is_cross_ ? "CDF" : "HDF", split,
@@ -86,6 +90,7 @@ class Generator {
   }
 
   std::mt19937_64 random_;
+  bool is_mixed_;
   std::string atom_;
   bool is_pair_ = false;
   bool is_cross_ = false;
@@ -95,6 +100,8 @@ class Generator {
 
 }  // namespace
 
-RandomFamily random_family(std::uint64_t seed) { return Generator(seed).family(); }
+RandomFamily random_family(std::uint64_t seed) { return Generator(seed, false).family(); }
+
+RandomFamily random_mixed_family(std::uint64_t seed) { return Generator(seed, true).family(); }
 
 }  // namespace tiezip::test

@@ -16,5 +16,7 @@ struct RandomFamily {
 // both constructors, id, inv, mutual recursion, positional adjusters, pairs and several types, on all of
 // which every engine must give the same bits. It is defined up to level 20.
 RandomFamily random_family(std::uint64_t seed);
+// The same, but with HDFs and CDFs that call each other.
+RandomFamily random_mixed_family(std::uint64_t seed);
 
 }  // namespace tiezip::test
