@@ -44,9 +44,9 @@ Quote Agenda::quote(std::span<const Need> needs) const {
 
 Count Agenda::first_idle(std::span<const Subcube> nodes, Count ready, Count rounds, Label across) const {
   if (rounds == 0) return ready;
-  const auto first = bookings_.lower_bound(ready - std::min(ready, longest_booking_));
-  for (const auto& [start, booking] : std::ranges::subrange(first, bookings_.end())) {
-    if (start >= sum(ready, rounds)) break;
+  auto next = bookings_.lower_bound(ready - std::min(ready, longest_booking_));
+  for (; next != bookings_.end() && next->first < sum(ready, rounds); ++next) {
+    const Booking& booking = next->second;
     if (booking.end <= ready) continue;
     Subcube taken = booking.nodes;
     if (booking.across != across) taken.free |= booking.across | across;
@@ -117,10 +117,11 @@ void Agenda::finish() {
   std::ranges::transform(by_start, itinerary_.errands.begin(),
                          [](auto& entry) { return std::move(entry.second); });
   std::set<std::size_t> kept(itinerary_.outputs.begin(), itinerary_.outputs.end());
-  for (auto errand = itinerary_.errands.rbegin(); errand != itinerary_.errands.rend(); ++errand) {
-    for (const Pieces& column : errand->reads) {
+  for (std::size_t i = itinerary_.errands.size(); i-- > 0;) {
+    Errand& errand = itinerary_.errands[i];
+    for (const Pieces& column : errand.reads) {
       for (const Piece& piece : column) {
-        if (kept.insert(piece.store).second) errand->releases.push_back(piece.store);
+        if (kept.insert(piece.store).second) errand.releases.push_back(piece.store);
       }
     }
   }
