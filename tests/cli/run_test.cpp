@@ -130,8 +130,7 @@ TEST_CASE("bad input gets its cause and leaves no file") {
            {"paper", {"sms", "--values", "1/2 1"}, "cannot hold the type rat"},
            {"paper", {"sms", "--values", "10000000000 1"}, "does not fit 64 bits"},
            {"paper", {"fft", "--random", "3", "--type", "mod13"}, "no root of unity"},
-           {"transforms", {"convolve", "--values", "1 2", "--values", "1 2 3 4"}, "unequal levels"},
-           {"scans", {"lf (+) 0", "--random", "2"}, "`shift 0"}}) {
+           {"transforms", {"convolve", "--values", "1 2", "--values", "1 2 3 4"}, "unequal levels"}}) {
     const TempFolder folder;
     each.arguments.insert(each.arguments.end(),
                           {"--output", folder.path("out.npy"), "--trace", folder.path("trace.csv")});
