@@ -1,7 +1,10 @@
 #include "gui/theme.hpp"
 
 #include <QApplication>
+#include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 #include <algorithm>
 
@@ -62,6 +65,24 @@ QPalette palette_of(const Theme& colours) {
   return palette;
 }
 
+// The platforms' own styles ignore parts of a palette. Fusion does not, but its check boxes vanish on a dark
+// one.
+class Style : public QProxyStyle {
+ public:
+  Style() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    if (element != PE_IndicatorCheckBox || !theme().is_dark) return;
+    painter->save();
+    painter->setPen(theme().faint);
+    painter->setBrush(Qt::NoBrush);
+    painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+    painter->restore();
+  }
+};
+
 }  // namespace
 
 const Theme& theme() { return current(); }
@@ -73,8 +94,7 @@ ThemeSwitch& ThemeSwitch::instance() {
 
 void ThemeSwitch::set_dark(bool is_dark) {
   current() = make_theme(is_dark, theme().code);
-  // The platforms' own styles ignore parts of a palette.
-  QApplication::setStyle("Fusion");
+  if (!dynamic_cast<Style*>(QApplication::style())) QApplication::setStyle(new Style);
   QApplication::setPalette(palette_of(theme()));
   QToolTip::setPalette(palette_of(theme()));
   Q_EMIT changed();

@@ -74,7 +74,8 @@ qint64 longest_stall_ms(MainWindow& window) {
 
 void run(int argc, char** argv) {
   const QTemporaryDir home;
-  for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(folder, home.path().toUtf8());
+  for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
+    qputenv(folder, home.path().toUtf8());
   if (qEnvironmentVariableIsEmpty("DISPLAY")) qputenv("QT_QPA_PLATFORM", "offscreen");
   const Application application(argc, argv);
   MainWindow window;

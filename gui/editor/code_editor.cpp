@@ -1,6 +1,6 @@
 #include "gui/editor/code_editor.hpp"
 
-#include <QPainter>
+#include <QMimeData>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QToolTip>
@@ -10,11 +10,10 @@
 #include "gui/editor/verdict_mark.hpp"
 #include "gui/theme.hpp"
 #include "gui/wording.hpp"
+#include "workspace/editing/stored_text.hpp"
 
 namespace tiezip::gui {
 namespace {
-
-constexpr qsizetype kMostMarks = 300;
 
 QString tip_of(const NameMeaning& meaning) {
   QString tip =
@@ -42,10 +41,10 @@ CodeEditor::CodeEditor(Document& document, Checker& checker, QWidget* parent)
     : QPlainTextEdit(parent), document_(document), checker_(checker), margin_(new QWidget(this)) {
   setAccessibleName("Spec text");
   setFrameShape(QFrame::NoFrame);
-  setLineWrapMode(NoWrap);
+
   setDocument(&document.contents());
   setPlaceholderText("rev [x]     = [x]\nrev (p | q) = rev q | rev p\n\ntheorem rev_rev p : rev (rev p) = p");
-  new Highlighter(document, this);
+  new Highlighter(document);
   margin_->installEventFilter(this);
   connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::place_margin);
   connect(this, &QPlainTextEdit::updateRequest, margin_, qOverload<>(&QWidget::update));
@@ -152,6 +151,16 @@ void CodeEditor::hover(const QPoint& point, const QPoint& on_screen) {
   });
 }
 
+// A file that is dropped here is for the window to open.
+bool CodeEditor::canInsertFromMimeData(const QMimeData* data) const {
+  return data->hasText() && !data->urls().value(0).isLocalFile();
+}
+
+void CodeEditor::insertFromMimeData(const QMimeData* data) {
+  insertPlainText(qt_text(editable_text(data->text().remove(QChar::Null).toStdString())));
+  ensureCursorVisible();
+}
+
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   if (key == Qt::Key_Return || key == Qt::Key_Enter) {
@@ -213,59 +222,6 @@ void CodeEditor::apply_theme() {
   setTabStopDistance(QFontMetricsF(font()).horizontalAdvance(' ') * kTabColumns);
   place_margin();
   decorate();
-}
-
-void CodeEditor::place_margin() {
-  const auto digits = std::max<qsizetype>(QString::number(blockCount()).size(), 2);
-  const int width = fontMetrics().horizontalAdvance(QString(digits + 2, '9')) + fontMetrics().height();
-  if (viewportMargins().left() != width) setViewportMargins(width, 0, 0, 0);
-  margin_->setGeometry(0, 0, width, viewport()->height());
-}
-
-void CodeEditor::paint_margin() {
-  QPainter painter(margin_);
-  painter.fillRect(margin_->rect(), theme().base);
-  const int side = fontMetrics().height();
-  for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
-    const qreal top = blockBoundingGeometry(block).translated(contentOffset()).top();
-    if (top > margin_->height()) break;
-    const std::size_t number = block.blockNumber() + 1;
-    painter.setPen(number == line() ? theme().text : theme().faint);
-    painter.drawText(QRectF(0, top, margin_->width() - side - 6, side), Qt::AlignRight,
-                     QString::number(number));
-    if (const auto mark = mark_at(checker_, number))
-      mark->paint(painter, QRectF(margin_->width() - side - 1, top, side, side));
-  }
-}
-
-void CodeEditor::decorate() {
-  QList<QTextEdit::ExtraSelection> marks{{textCursor(), {}}};
-  marks[0].cursor.clearSelection();
-  marks[0].format.setBackground(theme().panel);
-  marks[0].format.setProperty(QTextFormat::FullWidthSelection, true);
-  const int last = firstVisibleBlock().blockNumber() + viewport()->height() / fontMetrics().height();
-  for (QTextBlock block = firstVisibleBlock();
-       !sought_.isEmpty() && block.isValid() && block.blockNumber() <= last; block = block.next()) {
-    const QString text = block.text();
-    for (qsizetype at = 0;
-         (at = text.indexOf(sought_, at, sensitivity_)) >= 0 && marks.size() < kMostMarks;) {
-      QTextEdit::ExtraSelection& mark = marks.emplace_back(QTextEdit::ExtraSelection{QTextCursor(block), {}});
-      mark.cursor.setPosition(block.position() + static_cast<int>(at));
-      at += sought_.size();
-      mark.cursor.setPosition(block.position() + static_cast<int>(at), QTextCursor::KeepAnchor);
-      mark.format.setBackground(theme().marked);
-    }
-  }
-  if (const std::optional<QTextCursor> fault = error_range()) {
-    QTextCharFormat& format = marks.emplace_back(QTextEdit::ExtraSelection{*fault, {}}).format;
-    QColor tint = theme().refuted;
-    tint.setAlpha(40);
-    format.setBackground(tint);
-    format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
-    format.setUnderlineColor(theme().refuted);
-  }
-  setExtraSelections(marks);
-  margin_->update();
 }
 
 }  // namespace tiezip::gui

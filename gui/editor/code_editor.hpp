@@ -28,6 +28,8 @@ class CodeEditor : public QPlainTextEdit {
   void remarked(const QString& text);
 
  protected:
+  bool canInsertFromMimeData(const QMimeData* data) const override;
+  void insertFromMimeData(const QMimeData* data) override;
   void keyPressEvent(QKeyEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;

@@ -24,8 +24,7 @@ QTextCharFormat format_of(TextRole role) {
 
 }  // namespace
 
-Highlighter::Highlighter(Document& document, QObject* parent)
-    : QSyntaxHighlighter(parent), source_(document) {
+Highlighter::Highlighter(Document& document) : QSyntaxHighlighter(&document), source_(document) {
   setDocument(&document.contents());
   connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, &Highlighter::rehighlight);
   // Until its first pass, which Qt would put off, it ignores edits.

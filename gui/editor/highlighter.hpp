@@ -6,10 +6,11 @@
 
 namespace tiezip::gui {
 
-// Colours a document by its kind and the current theme.
+// Colours a document by its kind and the current theme. The document owns it, since its end counts as an
+// edit.
 class Highlighter : public QSyntaxHighlighter {
  public:
-  Highlighter(Document& document, QObject* parent);
+  explicit Highlighter(Document& document);
 
  protected:
   void highlightBlock(const QString& text) override;

@@ -23,6 +23,8 @@ QString faint(const QString& html) { return "<span class=faint>" + html + "</spa
 
 QString paragraph(const QString& html) { return "<p>" + html + "</p>"; }
 
+QString caption(const QString& text) { return "<p class=apart>" + faint(text) + "</p>"; }
+
 QString link(const QString& target, const QString& html) {
   return "<a href='" + target + "'>" + html + "</a>";
 }
@@ -32,18 +34,18 @@ QString badge(const VerdictMark& mark) {
 }
 
 QString card(const QColor& edge, const QString& html) {
-  return "<table width=100% cellspacing=0 style='margin-bottom:10px'><tr><td width=3 bgcolor=" + edge.name() +
-         "></td><td class=card>" + html + "</td></tr></table>";
+  return "<table width=100% cellspacing=0 style='margin-top:4px; margin-bottom:8px'><tr><td width=3 "
+         "bgcolor=" +
+         edge.name() + "></td><td class=card>" + html + "</td></tr></table>";
 }
 
 QString counterexample_html(const Counterexample& example) {
   QString html;
-  if (!example.values.empty()) html += paragraph(faint("Counterexample"));
+  if (!example.values.empty()) html += caption("Counterexample");
   for (const Counterexample::Entry& each : example.values)
     html +=
         "<p class=inset>" + code(each.is_definition ? each.value : each.name + " = " + each.value) + "</p>";
-  if (!example.sides.empty())
-    html += paragraph(faint(example.sides.size() > 1 ? "The sides differ" : "It fails"));
+  if (!example.sides.empty()) html += caption(example.sides.size() > 1 ? "The sides differ" : "It fails");
   for (const Counterexample::Entry& side : example.sides) {
     html += "<p class=inset>" + code(side.name);
     if (side.name != side.value) html += "<br>" + faint(code("  is ")) + "<b>" + code(side.value) + "</b>";
@@ -57,35 +59,42 @@ QString result_html(const ClaimResult& result) {
   QStringList scope;
   if (result.kind != "theorem" && result.kind != "example") scope << html_text(result.kind).replace('_', '-');
   if (result.kind == "theorem" && finding.verdict == Verdict::Proved) scope << "at every level";
-  if (!finding.type.empty()) scope << "elements: " + html_text(finding.type);
+  if (!finding.type.empty()) scope << "for type " + html_text(finding.type);
   if (finding.checked_to && finding.verdict == Verdict::Checked)
     scope << QString("only up to n = %1").arg(*finding.checked_to);
-  QString html = paragraph(badge(mark_of(finding.verdict)) + "&nbsp; " + faint(scope.join("; ")));
+  QString html = paragraph(badge(mark_of(finding.verdict)) + "&nbsp; " + faint(scope.join(", ")));
   if (finding.counterexample) html += counterexample_html(*finding.counterexample);
   if (!finding.reason.empty()) html += paragraph(html_text(finding.reason).replace('\n', "<br>"));
   if (!finding.stuck.empty())
-    html += paragraph(faint("The proof is stuck")) + "<p class=inset>" + code(finding.stuck) + "</p>";
+    html += caption("The proof is stuck") + "<p class=inset>" + code(finding.stuck) + "</p>";
   return html;
 }
 
-QString commands_for(const OutlineEntry& entry, bool has_claims) {
+QString commands_for(const OutlineEntry& entry, std::optional<Verdict> verdict) {
   QStringList links;
-  if (entry.form == OutlineEntry::Form::Definition)
-    links << link("do:decompose", "Decompose") << link("do:machine", "Watch&nbsp;it&nbsp;run")
-          << link("do:run", "Run&nbsp;on&nbsp;data");
+  const auto offer = [&](const QString& name, QString text) {
+    links << link("do:" + name, text.replace(' ', "&nbsp;"));
+  };
+  if (entry.form == OutlineEntry::Form::Definition) {
+    offer("decompose", "Decompose");
+    offer("machine", "Watch it run");
+    offer("run", "Run on data");
+  }
   if (entry.form == OutlineEntry::Form::Theorem ||
-      (entry.form == OutlineEntry::Form::Definition && has_claims))
-    links << link("do:derive", "Derive") << link("do:export_proof", "Export&nbsp;proof");
-  return links.isEmpty() ? "" : paragraph(links.join(faint(" &nbsp;·&nbsp; ")));
+      (entry.form == OutlineEntry::Form::Definition && verdict)) {
+    if (verdict != Verdict::Refuted) offer("derive", "Derive");
+    if (verdict == Verdict::Proved) offer("export_proof", "Export the proof");
+  }
+  return links.isEmpty() ? "" : "<p class=apart>" + links.join("&nbsp;&nbsp;&nbsp;&nbsp; ") + "</p>";
 }
 
 QString style_sheet() {
   return QString(
-             "p { margin-top: 3px; margin-bottom: 3px } a { color: %1; text-decoration: none } .faint { "
+             "p { margin-top: 4px; margin-bottom: 4px } a { color: %1; text-decoration: none } .faint { "
              "color: %2 }"
              ".code { font-family: '%3'; font-size: %4pt; white-space: pre-wrap } .inset { margin-left: 12px "
              "}"
-             ".card { background: %5; padding: 7px 10px }")
+             ".apart { margin-top: 9px } .card { background: %5; padding: 7px 10px }")
       .arg(theme().accent.name(), theme().faint.name(), theme().code.family(),
            QString::number(theme().code.pointSize()), theme().panel.name());
 }
@@ -176,7 +185,7 @@ QString InfoPanel::entry_card(const OutlineEntry& entry) const {
   const std::optional<VerdictMark> mark = mark_at(checker_, entry.line);
   for (const ClaimResult& result : results) html += result_html(result);
   if (results.empty() && mark) html += paragraph(badge(*mark));
-  return card(mark ? mark->colour : theme().border, html + commands_for(entry, !results.empty()));
+  return card(mark ? mark->colour : theme().border, html + commands_for(entry, weakest_verdict(results)));
 }
 
 QString InfoPanel::other_problems(const OutlineEntry* shown) const {

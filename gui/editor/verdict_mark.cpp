@@ -20,13 +20,13 @@ void VerdictMark::paint(QPainter& painter, const QRectF& box) const {
   } else {
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
-    painter.drawEllipse(QPointF(), radius, radius);
+    if (!is_slight) painter.drawEllipse(QPointF(), radius, radius);
     QPainterPath glyph;
     glyph.addText(0, 0, QFont("DejaVu Sans", 40, QFont::Bold), sign);
     const QRectF extent = glyph.boundingRect();
     const qreal scale = radius * 1.15 / std::max({extent.width(), extent.height(), 1.0});
     painter.scale(scale, scale);
-    painter.fillPath(glyph.translated(-extent.center()), theme().base);
+    painter.fillPath(glyph.translated(-extent.center()), is_slight ? colour : theme().base);
   }
   painter.restore();
 }
@@ -45,10 +45,17 @@ VerdictMark mark_of(Verdict verdict) {
 
 std::optional<VerdictMark> mark_at(const Checker& checker, std::size_t line) {
   if (line == checker.error_line()) return VerdictMark{"error", "!", theme().refuted};
-  if (const std::optional<Verdict> verdict = weakest_verdict(checker.results_at(line)))
-    return mark_of(*verdict);
   const OutlineEntry* entry = checker.entry_at(line);
-  if (!entry || entry->line != line || entry->form == OutlineEntry::Form::Definition) return std::nullopt;
+  if (!entry || entry->line != line) return std::nullopt;
+  const bool is_definition = entry->form == OutlineEntry::Form::Definition;
+  if (const std::optional<Verdict> verdict = weakest_verdict(checker.results_at(line))) {
+    VerdictMark mark = mark_of(*verdict);
+    // Proved factors do not say that a definition is the one intended, so they must not look like a theorem.
+    mark.is_slight = is_definition && verdict == Verdict::Proved;
+    if (is_definition) mark.word.prepend("factors ");
+    return mark;
+  }
+  if (is_definition) return std::nullopt;
   return VerdictMark{checker.state() == Checker::State::Checking ? "checking…" : "not checked", "",
                      theme().faint};
 }

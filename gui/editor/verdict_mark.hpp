@@ -14,6 +14,7 @@ struct VerdictMark {
   QString word;
   QString sign;  // empty for a claim that has no verdict yet
   QColor colour;
+  bool is_slight = false;  // the sign alone, without its disc
 
   void paint(QPainter& painter, const QRectF& box) const;
 };

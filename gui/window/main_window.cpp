@@ -48,12 +48,13 @@ MainWindow::MainWindow()
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) resize(1280, 800);
 }
 
-// Qt would delete the views only after the members that they refer to.
+// Qt would delete the views only after the members that they refer to. No signal may reach one that is half
+// gone.
 MainWindow::~MainWindow() {
   qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
   for (QObject* part :
        std::initializer_list<QObject*>{&document_, &document_.contents(), &checker_, tabs_, &editor_->text()})
-    part->disconnect(this);
+    part->blockSignals(true);
   delete centralWidget();
 }
 

@@ -196,6 +196,14 @@ void MainWindow::add_view_menu(QMenu& menu) {
   });
   dark->setCheckable(true);
   connect(&menu, &QMenu::aboutToShow, this, [dark] { dark->setChecked(theme().is_dark); });
+  QAction* wrap = add_command(menu, "&Wrap long lines", {}, [] {});
+  wrap->setCheckable(true);
+  wrap->setChecked(true);
+  connect(wrap, &QAction::toggled, this, [this](bool wraps) {
+    editor_->text().setLineWrapMode(wraps ? QPlainTextEdit::WidgetWidth : QPlainTextEdit::NoWrap);
+    QSettings().setValue("wrap", wraps);
+  });
+  wrap->setChecked(QSettings().value("wrap", true).toBool());
   add_command(menu, "&Larger text", {}, [] {
     set_code_size(theme().code.pointSize() + 1);
   })->setShortcuts({QKeySequence(Qt::CTRL | Qt::Key_Plus), QKeySequence(Qt::CTRL | Qt::Key_Equal)});

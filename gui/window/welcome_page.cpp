@@ -89,6 +89,7 @@ WelcomePage::WelcomePage(FileCommands& files, QWidget* parent)
   add_button("New spec", &FileCommands::start_new);
   add_button("Open…", &FileCommands::choose_and_open);
   buttons->addStretch();
+  buttons->setSpacing(10);
   auto* motto = new QLabel(
       "Write a parallel algorithm on powerlists, derive its laws step by step, and watch it run on the "
       "cube.");

@@ -19,6 +19,12 @@ class ApplicationListener : public Catch::TestEventListenerBase {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
     for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
       qputenv(folder, home_.path().toUtf8());
+    qInstallMessageHandler(
+        [](QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
+          // Off screen, Qt says this of each window.
+          if (!message.startsWith("This plugin does not support"))
+            std::fprintf(stderr, "%s\n", qPrintable(message));
+        });
     application_.emplace(argc_, &argv_);
   }
   void testRunEnded(const Catch::TestRunStats& /*run*/) override { application_.reset(); }
