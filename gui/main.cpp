@@ -11,7 +11,8 @@ namespace tiezip::gui {
 namespace {
 
 [[noreturn]] void refuse(const std::string& message, const char* remedy) {
-  std::fprintf(stderr, "tiezip: error: %s\n  %s\n", message.c_str(), remedy);
+  std::fprintf(stderr, "tiezip: error: %s\n", message.c_str());
+  if (*remedy) std::fprintf(stderr, "  %s\n", remedy);
   std::_Exit(2);
 }
 

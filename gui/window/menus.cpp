@@ -1,5 +1,7 @@
 #include <QApplication>
+#include <QGridLayout>
 #include <QInputDialog>
+#include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
@@ -22,20 +24,26 @@ void set_code_size(int size) {
   QSettings().setValue("code_size", theme().code.pointSize());
 }
 
-QString shortcuts_html(const QMenuBar& bar) {
-  QString html = "<table><tr>";
+QDialog* shortcuts_dialog(const QMenuBar& bar, QWidget* parent) {
+  constexpr int kColumns = 3;
+  auto* dialog = new QDialog(parent);
+  dialog->setWindowTitle("Shortcuts");
+  auto* grid = new QGridLayout(dialog);
+  grid->setContentsMargins(20, 16, 20, 16);
+  grid->setHorizontalSpacing(32);
+  grid->setVerticalSpacing(16);
   for (const QAction* title : bar.actions()) {
     QString rows;
     for (const QAction* action : title->menu()->actions()) {
       const QString keys = action->shortcut().toString() + action->text().section('\t', 1);
       if (!keys.isEmpty())
-        rows += "<tr><td nowrap>" + action->text().section('\t', 0, 0).remove('&').remove("…") +
-                "&nbsp;&nbsp;<td nowrap><b>" + keys + "</b>";
+        rows += "<tr><td>" + action->iconText().section('\t', 0, 0) + "&nbsp;&nbsp;<td>" + keys;
     }
-    if (bar.actions().indexOf(title) % 3 == 0) html += "<td style='padding-right:24px'>";
-    if (title != bar.actions().back()) html += "<table style='margin-bottom:12px'>" + rows + "</table>";
+    if (title == bar.actions().back()) continue;
+    grid->addWidget(new QLabel("<b>" + title->iconText() + "</b><table>" + rows + "</table>"),
+                    grid->count() / kColumns, grid->count() % kColumns, Qt::AlignTop);
   }
-  return html + "</table>";
+  return dialog;
 }
 
 }  // namespace
@@ -70,8 +78,7 @@ void MainWindow::add_menus() {
   add_views(*menuBar()->addMenu("&Tools"));
   add_view_menu(*menuBar()->addMenu("&View"));
   QMenu& help = *menuBar()->addMenu("&Help");
-  add_command(help, "&Shortcuts", Qt::Key_F1,
-              [this] { QMessageBox::about(this, "Shortcuts", shortcuts_html(*menuBar())); });
+  add_command(help, "&Shortcuts", Qt::Key_F1, [this] { show_dialog(shortcuts_dialog(*menuBar(), this)); });
   add_command(help, "&About", {}, [this] {
     QMessageBox::about(this, "About tiezip",
                        "tiezip " TIEZIP_VERSION "\nA theorem-checked workbench for powerlists.");
