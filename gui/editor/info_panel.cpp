@@ -175,7 +175,7 @@ QString InfoPanel::error_card() const {
 }
 
 QString InfoPanel::entry_card(const OutlineEntry& entry) const {
-  QString html = paragraph(code(entry.text));
+  QString html = paragraph(code(qt_text(entry.text).simplified().toStdString()));
   if (entry.form == OutlineEntry::Form::Definition) {
     const bool has_type = meaning_ && !meaning_->type.empty();
     html = paragraph("<b>" + code(entry.name) + "</b>" + (has_type ? code(" : " + meaning_->type) : "")) +
