@@ -8,6 +8,7 @@
 #include "exec/data/memory.hpp"
 #include "exec/data/output.hpp"
 #include "rewriter/specialise/specialiser.hpp"
+#include "workspace/run_ranks.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {
@@ -31,7 +32,7 @@ struct Options {
 
 std::map<std::string, Engine> engines_by_name() {
   std::map<std::string, Engine> engines;
-  for (const Engine engine : {Engine::Auto, Engine::Cube, Engine::Native, Engine::Evaluator})
+  for (const Engine engine : {Engine::Auto, Engine::Cube, Engine::Native, Engine::Evaluator, Engine::Mpi})
     engines.emplace(name_of(engine), engine);
   return engines;
 }
@@ -78,6 +79,7 @@ Json summary_json(const RunResult& result) {
                {"threads", result.threads},
                {"seconds", result.seconds},
                {"compile_seconds", result.compile_seconds}};
+  if (result.engine == Engine::Mpi) summary["ranks"] = result.ranks;
   if (result.values.is_matrix) summary["lists"] = result.values.lists;
   return summary;
 }
@@ -90,8 +92,12 @@ Exit run(const Options& options) {
     bar.clear();
     note(text);
   };
-  const RunResult result = run_function(*open_spec(options.file), request);
+  const std::optional<RunResult> ended = request.engine == Engine::Mpi
+                                             ? run_on_ranks(options.file, request)
+                                             : run_function(*open_spec(options.file), request);
   bar.clear();
+  if (!ended) return Exit::Done;
+  const RunResult& result = *ended;
   if (options.is_json) {
     Json summary = summary_json(result);
     if (request.output.empty()) summary["values"] = values_json(result.values);

@@ -3,10 +3,9 @@
 #include <sched.h>
 
 #include "exec/data/memory.hpp"
-#include "exec/data/npy.hpp"
-#include "exec/data/output.hpp"
 #include "exec/native/native.hpp"
 #include "workspace/run_engines.hpp"
+#include "workspace/run_values.hpp"
 
 namespace tiezip {
 namespace {
@@ -14,33 +13,6 @@ namespace {
 int processors() {
   cpu_set_t allowed;
   return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
-Type elements_of(Type type) {
-  if (!type.is_tuple()) return type.element();
-  std::vector<Type> parts;
-  for (const Type part : type.parts()) parts.push_back(elements_of(part));
-  return Type::tuple(std::move(parts));
-}
-
-std::vector<Series> as_series(std::vector<Column> columns, Type result) {
-  std::vector<Series> parts;
-  for (const Type leaf : result.leaves()) parts.push_back({leaf.element(), length_of(leaf)});
-  const std::size_t length = parts.front().length;
-  if (std::ranges::all_of(parts, [&](const Series& part) { return part.length == length; })) {
-    parts.resize(1);
-    parts.front().element = elements_of(result);
-  }
-  auto next = columns.begin();
-  for (Series& part : parts) {
-    while (part.columns.size() < part.element.leaves().size()) part.columns.push_back(std::move(*next++));
-  }
-  return parts;
 }
 
 class Run {
@@ -68,17 +40,16 @@ class Run {
     }
     runner->report(result_);
     if (result_.engine != Engine::Evaluator && !plan_.failure.empty()) reject_failure();
-    describe();
-    write_files();
+    describe_values(job_, std::move(outputs_), result_);
+    if (output_) write_values(job_, result_, *output_);
+    if (output_) output_->commit();
+    if (trace_) trace_->commit();
     return std::move(result_);
   }
 
  private:
-  bool writes_npy() const { return has_extension(request_.output, ".npy"); }
-
   void open_files() {
-    if (writes_npy()) require_npy_type(job_.result());
-    if (!request_.output.empty()) output_.emplace(request_.output);
+    open_output(job_, output_);
     if (request_.trace.empty()) return;
     if (request_.engine != Engine::Auto && request_.engine != Engine::Cube)
       throw Error("only the cube sends messages to trace", "leave out --engine or --trace");
@@ -172,29 +143,6 @@ class Run {
     outputs_.pop_back();
   }
 
-  void describe() {
-    const InputOutline& first = job_.inputs().front()->outline();
-    result_.element = job_.function().parameters.front().type().element();
-    result_.level = job_.level();
-    result_.values = {as_series(std::move(outputs_), job_.result()), first.lists, first.is_matrix};
-    if (first.has_comma_columns || has_extension(request_.output, ".csv")) result_.separator = ',';
-    if (has_extension(request_.output, ".tsv")) result_.separator = '\t';
-  }
-
-  void write_files() {
-    const ByteSink sink = [&](std::string_view bytes) {
-      job_.budget().check();
-      output_->write(bytes);
-    };
-    if (writes_npy()) {
-      write_npy(result_.values, sink, request_.progress);
-    } else if (output_) {
-      write_text(result_.values, result_.separator, sink, request_.progress);
-    }
-    if (output_) output_->commit();
-    if (trace_) trace_->commit();
-  }
-
   const RunRequest& request_;
   RunJob job_;
   int threads_;
@@ -209,7 +157,7 @@ class Run {
 }  // namespace
 
 std::string_view name_of(Engine engine) {
-  constexpr std::array<std::string_view, 4> kNames{"auto", "cube", "native", "evaluator"};
+  constexpr std::array<std::string_view, 5> kNames{"auto", "cube", "native", "evaluator", "mpi"};
   return kNames[static_cast<std::size_t>(engine)];
 }
 

@@ -10,7 +10,7 @@
 
 namespace tiezip {
 
-enum class Engine { Auto, Cube, Native, Evaluator };
+enum class Engine { Auto, Cube, Native, Evaluator, Mpi };
 
 // As the command line spells it.
 std::string_view name_of(Engine engine);
@@ -61,6 +61,7 @@ struct RunResult {
   int level = 0;
   std::optional<Traffic> traffic;  // none on the evaluator
   int threads = 1;
+  int ranks = 1;
   double seconds = 0;  // the median, without reading, writing or compiling
   double compile_seconds = 0;
   Table values;

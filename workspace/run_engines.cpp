@@ -13,14 +13,6 @@
 namespace tiezip {
 namespace {
 
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(Budget::Clock::now() - start_).count(); }
-
- private:
-  Budget::Clock::time_point start_ = Budget::Clock::now();
-};
-
 // No estimate foresees how exact numbers grow, so this stops a run that is about to use up the memory.
 class MemoryWatch {
  public:
@@ -126,9 +118,8 @@ class NativeRunner : public Runner {
   }
 
   void report(RunResult& result) const override {
-    const Cost cost = cost_of(plan_);
     result.engine = Engine::Native;
-    result.traffic = traffic_of(plan_, cost.rounds, cost.messages);
+    result.traffic = scheduled_traffic(plan_);
     result.threads = threads_;
     result.compile_seconds = kernel_->compile_seconds();
   }
@@ -207,6 +198,11 @@ std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads
 }
 
 std::unique_ptr<Runner> evaluator_runner(RunJob& job) { return std::make_unique<EvaluatorRunner>(job); }
+
+Traffic scheduled_traffic(const Plan& plan) {
+  const Cost cost = cost_of(plan);
+  return traffic_of(plan, cost.rounds, cost.messages);
+}
 
 bool is_native_sooner(const RunJob& job, const Plan& plan, int threads) {
   // Typical seconds. Beside these the native run itself takes next to none.

@@ -5,6 +5,14 @@
 
 namespace tiezip {
 
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Budget::Clock::now() - start_).count(); }
+
+ private:
+  Budget::Clock::time_point start_ = Budget::Clock::now();
+};
+
 // One engine, at work on one job.
 class Runner {
  public:
@@ -23,6 +31,9 @@ class Runner {
 std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, OutputFile* trace);
 std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads);
 std::unique_ptr<Runner> evaluator_runner(RunJob& job);
+
+// What the cube would count.
+Traffic scheduled_traffic(const Plan& plan);
 
 // Whether the native engine would finish before the cube, compilation included.
 bool is_native_sooner(const RunJob& job, const Plan& plan, int threads);

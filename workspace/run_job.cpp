@@ -31,9 +31,9 @@ void reject_scalar_parameter(const Abstraction& generic, const std::string& func
 
 }  // namespace
 
-RunJob::RunJob(const Spec& spec, const RunRequest& request)
+RunJob::RunJob(const Spec& spec, const RunRequest& request, std::vector<std::unique_ptr<Input>> opened)
     : request_(request), specialiser_(spec, store_, Purpose::Running) {
-  open_inputs();
+  open_inputs(std::move(opened));
   std::vector<InputHint> hints;
   for (const auto& input : inputs_) {
     const InputOutline& outline = input->outline();
@@ -61,7 +61,7 @@ Abstraction RunJob::specialise(std::span<const InputHint> hints) {
   }
 }
 
-void RunJob::open_inputs() {
+void RunJob::open_inputs(std::vector<std::unique_ptr<Input>> opened) {
   const std::vector<std::size_t> widths = specialiser_.input_widths(request_.function);
   if (const auto* random = std::get_if<RandomData>(&request_.data)) {
     if (random->level < 0 || random->level > limits::kLevel) {
@@ -90,6 +90,10 @@ void RunJob::open_inputs() {
   if (std::ranges::count_if(given, is_standard_input) > 1)
     throw Error("standard input is named twice", "give the other lists as files");
   for (std::size_t i = 0; i < given.size(); ++i) {
+    if (i < opened.size() && opened[i]) {
+      inputs_.push_back(std::move(opened[i]));
+      continue;
+    }
     const std::size_t width = text_width(widths[i], request_.element);
     const auto* file = std::get_if<DataFile>(&given[i]);
     inputs_.push_back(file ? open_input(file->path, width)

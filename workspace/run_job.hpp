@@ -11,7 +11,8 @@ namespace tiezip {
 // A request's function at the types and levels of its data, which has been looked at but not yet read.
 class RunJob {
  public:
-  RunJob(const Spec& spec, const RunRequest& request);
+  // An entry of `opened` that is not null stands in for that input of the request.
+  RunJob(const Spec& spec, const RunRequest& request, std::vector<std::unique_ptr<Input>> opened = {});
 
   const RunRequest& request() const { return request_; }
   TermStore& store() { return store_; }
@@ -34,7 +35,7 @@ class RunJob {
 
  private:
   Abstraction specialise(std::span<const InputHint> hints);
-  void open_inputs();
+  void open_inputs(std::vector<std::unique_ptr<Input>> opened);
   void match_levels();
 
   const RunRequest& request_;

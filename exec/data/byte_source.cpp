@@ -53,6 +53,10 @@ std::optional<std::size_t> ByteSource::bytes_left() const {
   return status.st_size - place;
 }
 
+void ByteSource::seek_from_end(std::size_t bytes_left) {
+  if (std::fseek(file_.get(), -static_cast<long>(bytes_left), SEEK_END) != 0) fail();
+}
+
 void ByteSource::fail() const {
   throw Error(fmt::format("cannot read {}: {}", name_, std::generic_category().message(errno)));
 }

@@ -7,7 +7,7 @@
 
 namespace tiezip {
 
-// A file or a pipe, read once from its start. Throws Error if it cannot be read.
+// A file or a pipe. Throws Error if it cannot be read.
 class ByteSource {
  public:
   // "-" is standard input.
@@ -21,6 +21,9 @@ class ByteSource {
   void read_rest(std::string& text);
   // Unknown for a pipe.
   std::optional<std::size_t> bytes_left() const;
+  // Whether it is no pipe, and another process could open it too. Only then can it seek.
+  bool is_named_file() const { return file_.get() != stdin && bytes_left(); }
+  void seek_from_end(std::size_t bytes_left);
 
  private:
   struct Close {

@@ -9,6 +9,10 @@
 
 namespace tiezip {
 
+Series Input::read_part(Type /*element*/, std::size_t /*first*/, std::size_t /*count*/) {
+  throw std::logic_error("this input has no parts");
+}
+
 int Input::level() const {
   const std::size_t length = outline_.length;
   const std::string headings =

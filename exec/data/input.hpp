@@ -31,6 +31,10 @@ class Input {
   int level() const;
   // Call it once, with a type that has as many atoms as the hint.
   virtual Series read(Type element, const Progress& progress) = 0;
+  // Whether read_part() may be called instead, any number of times and by several processes.
+  virtual bool has_parts() const { return false; }
+  // `first` counts through all the lists.
+  virtual Series read_part(Type element, std::size_t first, std::size_t count);
 
  protected:
   InputOutline outline_;

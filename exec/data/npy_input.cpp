@@ -50,36 +50,54 @@ class NpyInput : public Input {
         __builtin_mul_overflow(items_, header_.item_bytes, &bytes_))
       throw Error("the header of " + source_.name() + " gives a size that no memory can hold");
     if (const auto left = source_.bytes_left(); left && *left < bytes_) throw cut_off(*left);
+    is_too_long_ = source_.bytes_left() > bytes_;
   }
 
   Series read(Type element, const Progress& progress) override {
     Series series = Series::of_size(element, outline_.length, outline_.lists);
+    read_items(0, items_, series, progress);
+    if (!source_.read(1).empty()) throw too_long();
+    return series;
+  }
+
+  bool has_parts() const override { return source_.is_named_file() && !is_transposed(); }
+
+  Series read_part(Type element, std::size_t first, std::size_t count) override {
+    if (is_too_long_) throw too_long();
+    Series series = Series::of_size(element, count, 1);
+    source_.seek_from_end(bytes_ - first * header_.item_bytes);
+    read_items(first, first + count, series, no_progress);
+    return series;
+  }
+
+ private:
+  void read_items(std::size_t start, std::size_t end, Series& series, const Progress& progress) {
     const std::size_t block = std::clamp<std::size_t>(kBlockBytes / header_.item_bytes, 1, items_);
     const NpyField& only = header_.fields.front();
-    const bool is_ready = element == only.atom && element != Base::Bool && !only.is_swapped &&
-                          !is_transposed() && header_.item_bytes == storage_bytes(element);
+    const bool is_ready = series.element == only.atom && only.atom != Base::Bool && !only.is_swapped &&
+                          !is_transposed() && header_.item_bytes == storage_bytes(only.atom);
     std::string items(is_ready ? 0 : block * header_.item_bytes, '\0');
-    for (std::size_t first = 0; first < items_; first += block) {
+    for (std::size_t first = start; first < end; first += block) {
       progress("reading", first, items_);
-      const std::size_t count = std::min(block, items_ - first);
+      const std::size_t count = std::min(block, end - first);
       const std::size_t wanted = count * header_.item_bytes;
       const std::size_t got =
-          source_.read(is_ready ? series.columns.front().data(first) : items.data(), wanted);
+          source_.read(is_ready ? series.columns.front().data(first - start) : items.data(), wanted);
       if (got < wanted) throw cut_off(first * header_.item_bytes + got);
       if (is_ready) continue;
       for (std::size_t i = 0; i < header_.fields.size(); ++i) {
         Column atoms(header_.fields[i].atom, count);
         unpack(items.data(), header_.item_bytes, count, header_.fields[i], atoms);
-        place(atoms, first, series.columns[i]);
+        place(atoms, first, start, series.columns[i]);
       }
     }
-    if (!source_.read(1).empty())
-      throw Error(source_.name() + " goes on after the array that its header describes",
-                  "save one array in each file");
-    return series;
   }
 
- private:
+  Error too_long() const {
+    return Error(source_.name() + " goes on after the array that its header describes",
+                 "save one array in each file");
+  }
+
   bool is_transposed() const { return header_.is_fortran_order && outline_.lists > 1; }
 
   // Where an item of the file belongs in a column.
@@ -87,8 +105,8 @@ class NpyInput : public Input {
     return is_transposed() ? item % outline_.lists * outline_.length + item / outline_.lists : item;
   }
 
-  void place(const Column& atoms, std::size_t first, Column& column) const {
-    if (!is_transposed()) return convert(atoms, first, column, first);
+  void place(const Column& atoms, std::size_t first, std::size_t start, Column& column) const {
+    if (!is_transposed()) return convert(atoms, first, column, first - start);
     Column converted(column.type(), atoms.size());
     convert(atoms, first, converted, 0);
     for (std::size_t i = 0; i < atoms.size(); ++i) copy_atoms(converted, i, column, index_of(first + i), 1);
@@ -113,6 +131,7 @@ class NpyInput : public Input {
   NpyHeader header_;
   std::size_t items_ = 0;
   std::size_t bytes_ = 0;
+  bool is_too_long_ = false;
 };
 
 }  // namespace

@@ -49,17 +49,6 @@ std::string dictionary(const Table& table) {
   return fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", type, shape);
 }
 
-std::string header(const Table& table) {
-  constexpr std::size_t kAlignment = 64;
-  std::string text = dictionary(table);
-  const bool is_short = text.size() + kAlignment <= 0xFFFF;
-  const std::size_t length_bytes = is_short ? 2 : 4;
-  std::string bytes = std::string(kNpyMagic) + (is_short ? '\1' : '\2') + '\0';
-  text.append(kAlignment - 1 - (bytes.size() + length_bytes + text.size()) % kAlignment, ' ') += '\n';
-  for (std::size_t i = 0; i < length_bytes; ++i) bytes += static_cast<char>(text.size() >> (8 * i));
-  return bytes + text;
-}
-
 void require_int64(const Column& column) {
   if (column.type() != Base::Int) return;
   const std::span integers(static_cast<const Integer*>(column.data()), column.size());
@@ -85,7 +74,20 @@ void pack(const Column& column, std::size_t first, std::size_t count, char* fiel
   });
 }
 
-void write_items(const Series& part, std::size_t first, std::size_t count, const ByteSink& sink) {
+}  // namespace
+
+std::string npy_header(const Table& table) {
+  constexpr std::size_t kAlignment = 64;
+  std::string text = dictionary(table);
+  const bool is_short = text.size() + kAlignment <= 0xFFFF;
+  const std::size_t length_bytes = is_short ? 2 : 4;
+  std::string bytes = std::string(kNpyMagic) + (is_short ? '\1' : '\2') + '\0';
+  text.append(kAlignment - 1 - (bytes.size() + length_bytes + text.size()) % kAlignment, ' ') += '\n';
+  for (std::size_t i = 0; i < length_bytes; ++i) bytes += static_cast<char>(text.size() >> (8 * i));
+  return bytes + text;
+}
+
+void write_npy_items(const Series& part, std::size_t first, std::size_t count, const ByteSink& sink) {
   std::size_t item_bytes = 0;
   for (const Column& column : part.columns) item_bytes += storage_bytes(stored_base(column.type()));
   if (part.element.is_in(kFixedSize))
@@ -98,8 +100,6 @@ void write_items(const Series& part, std::size_t first, std::size_t count, const
   }
   sink(items);
 }
-
-}  // namespace
 
 void require_npy_type(Type type) {
   if (!type.element().is_atom()) {
@@ -114,14 +114,14 @@ void write_npy(const Table& table, const ByteSink& sink, const Progress& progres
     require_npy_type(part.element);
     std::ranges::for_each(part.columns, require_int64);
   }
-  sink(header(table));
+  sink(npy_header(table));
   const std::size_t lists_at_once = table.parts.size() == 1 ? table.lists : 1;
   for (std::size_t list = 0; list < table.lists; list += lists_at_once) {
     for (const Series& part : table.parts) {
       const std::size_t end = (list + lists_at_once) * part.length;
       for (std::size_t first = list * part.length; first < end; first += kBlockItems) {
         progress("writing", first, table.lists * part.length);
-        write_items(part, first, std::min(kBlockItems, end - first), sink);
+        write_npy_items(part, first, std::min(kBlockItems, end - first), sink);
       }
     }
   }

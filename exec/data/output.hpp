@@ -21,4 +21,8 @@ void require_npy_type(Type type);
 // least residue, unsigned.
 void write_npy(const Table& table, const ByteSink& sink, const Progress& progress = no_progress);
 
+// The pieces of such a file, for those who write it together. The header needs no columns.
+std::string npy_header(const Table& table);
+void write_npy_items(const Series& part, std::size_t first, std::size_t count, const ByteSink& sink);
+
 }  // namespace tiezip

@@ -41,13 +41,22 @@ class RandomInput : public Input {
   }
 
   Series read(Type element, const Progress& /*progress*/) override {
+    return read_part(element, 0, outline_.length);
+  }
+
+  bool has_parts() const override { return true; }
+
+  Series read_part(Type element, std::size_t first, std::size_t count) override {
     std::seed_seq seeds{seed_ & 0xFFFFFFFF, seed_ >> 32, std::uint64_t{stream_}};
     std::mt19937_64 random(seeds);
-    Series series = Series::of_size(element, outline_.length, 1);
+    Series series = Series::of_size(element, count, 1);
     for (Column& column : series.columns) {
       visit_storage(column.type(), [&]<class S>(S) {
-        for (auto& atom : std::span(static_cast<typename S::Element*>(column.data()), column.size()))
-          atom = draw<S>(random, column.type().modulus());
+        auto* atoms = static_cast<typename S::Element*>(column.data());
+        for (std::size_t i = 0; i < outline_.length; ++i) {
+          auto atom = draw<S>(random, column.type().modulus());
+          if (i - first < count) atoms[i - first] = std::move(atom);
+        }
       });
     }
     return series;

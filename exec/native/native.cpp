@@ -124,6 +124,11 @@ NativeKernel::~NativeKernel() = default;
 
 double NativeKernel::compile_seconds() const { return loaded_->library.compile_seconds; }
 
+NativeOutcome NativeKernel::run_on_words(std::span<void* const> columns, int threads) {
+  return loaded_->run(loaded_->state.get(), columns.data(), threads) == 0 ? NativeOutcome::Done
+                                                                          : NativeOutcome::IntOverflow;
+}
+
 NativeOutcome NativeKernel::run(std::span<const Column> inputs, std::span<Column> outputs, int threads) {
   std::vector<void*> columns(loaded_->types.size());
   if (inputs.size() + outputs.size() != columns.size())
@@ -137,7 +142,7 @@ NativeOutcome NativeKernel::run(std::span<const Column> inputs, std::span<Column
     if (words && i < inputs.size() && !narrow(column, *words)) return NativeOutcome::IntOverflow;
     columns[i] = words ? words->data() : const_cast<void*>(column.data());
   }
-  if (loaded_->run(loaded_->state.get(), columns.data(), threads) != 0) return NativeOutcome::IntOverflow;
+  if (run_on_words(columns, threads) != NativeOutcome::Done) return NativeOutcome::IntOverflow;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     if (const std::optional<Column>& words = loaded_->words[inputs.size() + i]) widen(*words, outputs[i]);
   }

@@ -45,6 +45,8 @@ class NativeKernel {
   // The columns are those of Plan::inputs and Plan::outputs, in order, each of 2^level atoms. Inputs are
   // never changed. It may be called again, but not from two threads at once.
   [[nodiscard]] NativeOutcome run(std::span<const Column> inputs, std::span<Column> outputs, int threads);
+  // The same on the arrays of the inputs and then the outputs, with 64-bit integers for int.
+  [[nodiscard]] NativeOutcome run_on_words(std::span<void* const> columns, int threads);
 
  private:
   struct Loaded;

@@ -14,8 +14,9 @@ Row element_result(const Formula& formula, bool is_exchange) {
 
 // The dimensions of a step's position, in the order in which its formula reads them.
 Dimensions as_read_by(const Formula& formula, const Dimensions& position) {
-  Dimensions read = position;
-  std::ranges::transform(formula.position_bits, read.begin(), [&](int bit) { return position[bit]; });
+  if (formula.position_bits.empty()) return position;
+  Dimensions read;
+  for (const int bit : formula.position_bits) read.push_back(bit == kNoDimension ? bit : position[bit]);
   return read;
 }
 
@@ -58,17 +59,21 @@ std::vector<const Formula*> formulas_of(const Plan& plan) {
 
 Flattener::Flattener(const Plan& plan) : plan_(plan) {
   for (const Procedure& procedure : plan.procedures) {
-    std::optional<Row> result;
-    for (const PlanStep& step : procedure.steps) {
-      const auto* split = std::get_if<SplitStep>(&step);
-      if (split && results_[split->low]) result = results_[split->low];
-      if (const Formula* formula = formula_of(step))
-        result = element_result(*formula, std::holds_alternative<ExchangeStep>(step));
-    }
-    results_.push_back(result);
+    results_.push_back(result(procedure.steps));
     is_uniform_.push_back(
         std::ranges::all_of(procedure.steps, [&](const PlanStep& step) { return is_uniform(step); }));
   }
+}
+
+std::optional<Row> Flattener::result(std::span<const PlanStep> steps) const {
+  std::optional<Row> result;
+  for (const PlanStep& step : steps) {
+    const auto* split = std::get_if<SplitStep>(&step);
+    if (split && results_[split->low]) result = results_[split->low];
+    if (const Formula* formula = formula_of(step))
+      result = element_result(*formula, std::holds_alternative<ExchangeStep>(step));
+  }
+  return result;
 }
 
 bool Flattener::is_uniform(const PlanStep& step) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace tiezip::native {
 // A dimension is a bit of the index with which an element enters a sweep. It keeps that name when the
 // elements are permuted, so a permutation costs nothing until the sweep stores its result.
 using Dimensions = std::vector<int>;
+
+// A bit of a position that no list has, so that it is always 0. It leaves a gap in Formula::position_bits.
+inline constexpr int kNoDimension = 63;
 
 // A set of dimensions, or of the bits of an index.
 using Mask = std::uint64_t;
@@ -67,6 +71,8 @@ class Flattener {
   // Whether the procedure has no fork and no route.
   bool is_uniform(std::size_t procedure) const { return is_uniform_[procedure]; }
   Row result(std::size_t procedure, const Row& given) const { return results_[procedure].value_or(given); }
+  // What the steps leave in an element, if they change it.
+  std::optional<Row> result(std::span<const PlanStep> steps) const;
   // None of them is idle.
   std::vector<Piece> pieces(std::size_t procedure) const;
 

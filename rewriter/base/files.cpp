@@ -94,13 +94,17 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
-void OutputFile::commit() {
-  if (target_.empty()) return;
-  if (draft_.empty()) {
+std::string OutputFile::share() {
+  if (draft_.empty() && !target_.empty()) {
     draft_ = draft_beside(target_);
     const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
     if (::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
   }
+  return draft_;
+}
+
+void OutputFile::commit() {
+  if (share().empty()) return;
   if (::close(std::exchange(descriptor_, -1)) != 0 || ::rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
 }

@@ -19,6 +19,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  // A path by which other processes can write to it before commit(). Empty for a device or a pipe.
+  std::string share();
   void commit();
 
  private:

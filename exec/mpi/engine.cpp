@@ -1,0 +1,47 @@
+#include "exec/mpi/engine.hpp"
+
+#include "exec/data/memory.hpp"
+
+namespace tiezip::mpi {
+
+Engine::Engine(Ranks& ranks, const RankProgram& program)
+    : ranks_(ranks), program_(program), addresses_(program.memory.size()) {
+  for (int part = 0; part < std::ssize(addresses_); ++part) {
+    if (rank_with({part}) != ranks.rank()) continue;
+    require_memory(static_cast<double>(program.memory[part]), "this rank's part of the run");
+    addresses_[part] = static_cast<char*>(memory_.emplace_back(Base::U8, program.memory[part] + 1).data());
+  }
+  for (const RankProgram::Step& step : program.steps) {
+    for (const RankProgram::Task& task : step.tasks) {
+      if (addresses_[task.part]) kernels_.try_emplace(task.kernel, program.kernels[task.kernel]);
+    }
+  }
+}
+
+double Engine::compile_seconds() const {
+  double seconds = 0;
+  for (const auto& [number, kernel] : kernels_) seconds += kernel.compile_seconds();
+  return seconds;
+}
+
+int Engine::rank_with(const RankProgram::Place& block) const {
+  return rank_of(block.part, static_cast<int>(addresses_.size()), ranks_.count());
+}
+
+NativeOutcome Engine::run(int threads) {
+  NativeOutcome outcome = NativeOutcome::Done;
+  std::vector<void*> columns;
+  for (const RankProgram::Step& step : program_.steps) {
+    ranks_.copy(step.copies, addresses_);
+    for (const RankProgram::Task& task : step.tasks) {
+      if (!addresses_[task.part]) continue;
+      columns.clear();
+      for (const long offset : task.offsets) columns.push_back(address({task.part, offset}));
+      if (kernels_.at(task.kernel).run_on_words(columns, threads) != NativeOutcome::Done)
+        outcome = NativeOutcome::IntOverflow;
+    }
+  }
+  return outcome;
+}
+
+}  // namespace tiezip::mpi
