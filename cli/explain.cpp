@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
+#include "cli/prediction.hpp"
 #include "cli/terminal.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/specialise/specialiser.hpp"
@@ -22,6 +23,7 @@ struct Options {
   std::string dot;
   bool json = false;
   bool algorithm = false;
+  PredictionRequest prediction{.ranks = 0};
 };
 
 template <class T>
@@ -105,10 +107,16 @@ Exit run(const Options& options) {
   const auto spec = open_spec(options.file);
   const Explanation explanation = explain(*spec, options.function, element);
   if (!options.dot.empty()) write_file(options.dot, to_dot(flow_graphs(*spec, options.function, element)));
+  std::optional<PredictedTimes> times;
+  if (options.prediction.ranks > 0)
+    times = predict_times(*spec, options.function, element, options.prediction);
   if (options.json) {
-    print_json(to_json(explanation, options.algorithm));
+    Json json = to_json(explanation, options.algorithm);
+    if (times) json["prediction"] = prediction_json(*times);
+    print_json(json);
   } else if (!options.algorithm) {
     print(to_text(explanation, options.function));
+    if (times) print(prediction_text(*times));
   } else if (explanation.algorithm) {
     print(*explanation.algorithm);
   } else {
@@ -125,6 +133,7 @@ Command::Action declare(CLI::App& app) {
   app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
   app.add_flag("--algorithm", options->algorithm, "Print the program that each node of the cube runs");
   app.add_option("--dot", options->dot, "Write the flow graph to this file, for Graphviz");
+  add_prediction_options(app, options->prediction);
   app.add_flag("--json", options->json, "Print one JSON value");
   return [options] { return run(*options); };
 }

@@ -23,8 +23,9 @@ std::vector<int> distinct_parts(const Spread& spread) {
 // nothing pending and its inner dimensions in natural order.
 class Distributor {
  public:
-  Distributor(const Plan& plan, int parts)
+  Distributor(const Plan& plan, int parts, const Network& network)
       : plan_(plan),
+        network_(network),
 
         graph_(plan),
         block_level_(std::max(plan.level - bits_of_ranks(parts), 0)),
@@ -118,7 +119,7 @@ class Distributor {
       for (std::size_t i = 0; i < parts.size(); ++i)
         row.blocks[i].shards.push_back(column.blocks[i].shards[0]);
     }
-    run_procedure(graph_, stage.procedure, row);
+    run_procedure(graph_, network_, stage.procedure, row);
     settle(graph_, row);
     for (std::size_t atom = 0; atom < stage.writes.size(); ++atom) {
       Spread& column = columns[stage.writes[atom]] = row;
@@ -198,6 +199,7 @@ class Distributor {
   }
 
   const Plan& plan_;
+  Network network_;
 
   TaskGraph graph_;
   int block_level_;
@@ -209,16 +211,20 @@ class Distributor {
 int bits_of_ranks(int ranks) {
   const unsigned below = std::bit_floor<unsigned>(ranks);
   if (std::has_single_bit<unsigned>(ranks)) return std::countr_zero(below);
-  throw Error(fmt::format("there are {} ranks, which is no power of two", ranks), fmt::format("use {} or {}", below, 2 * below));
+  throw Error(fmt::format("there are {} ranks, which is no power of two", ranks),
+              fmt::format("use {} or {}", below, 2 * below));
 }
 
 Plan runnable(std::variant<Plan, Error> planned) {
   if (const auto* refusal = std::get_if<Error>(&planned)) throw Error(*refusal);
   if (const auto refusal = native_refusal(std::get<Plan>(planned)))
-    throw Error("the MPI engine cannot run this: " + *refusal, "use a type of fixed size, such as i64 or f64");
+    throw Error("the MPI engine cannot run this: " + *refusal,
+                "use a type of fixed size, such as i64 or f64");
   return std::get<Plan>(std::move(planned));
 }
 
-RankProgram distribute(const Plan& plan, int parts) { return Distributor(plan, parts).run(); }
+RankProgram distribute(const Plan& plan, int parts, const Network& network) {
+  return Distributor(plan, parts, network).run();
+}
 
 }  // namespace tiezip::mpi

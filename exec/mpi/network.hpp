@@ -11,7 +11,9 @@ struct Network {
 
   double message(double bytes) const { return latency + bytes / bandwidth; }
   // Among 2^bits ranks, each of which holds that many bytes.
-  double all_to_all(int bits, double bytes) const { return (std::ldexp(1, bits) - 1) * message(std::ldexp(bytes, -bits)); }
+  double all_to_all(int bits, double bytes) const {
+    return (std::ldexp(1, bits) - 1) * message(std::ldexp(bytes, -bits));
+  }
 };
 
 }  // namespace tiezip::mpi

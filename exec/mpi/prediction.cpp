@@ -30,24 +30,30 @@ class Predictor {
 
  private:
   int bits_at(int level) const { return std::clamp(level - block_level_, 0, plan_.level - block_level_); }
-  double block_bytes(const Row& row, int level) const { return std::ldexp(native::element_bytes(row), level - bits_at(level)); }
+  double block_bytes(const Row& row, int level) const {
+    return std::ldexp(native::element_bytes(row), level - bits_at(level));
+  }
 
   Prediction messages(double count, double bytes) const {
     return {count * model_.network.latency, count * bytes / model_.network.bandwidth};
   }
-  Prediction all_to_all(int bits, double bytes) const { return messages(std::ldexp(1, bits) - 1, std::ldexp(bytes, -bits)); }
+  Prediction all_to_all(int bits, double bytes) const {
+    return messages(std::ldexp(1, bits) - 1, std::ldexp(bytes, -bits));
+  }
   // A load and a store of each byte.
   Prediction pass_over(double bytes) const { return {.local = 2 * bytes * model_.operation}; }
 
   Prediction of_sweep(const native::Sweep& sweep, Row& row) const {
     const int level = static_cast<int>(sweep.order.size());
     const int bits = bits_at(level);
-    const std::vector<native::Dimensions> layouts = layouts_for(sweep, bits, block_bytes(row, level));
+    const std::vector<native::Dimensions> layouts =
+        layouts_for(sweep, bits, block_bytes(row, level), Network());
     Prediction sum = pass_over(block_bytes(row, level));
     native::Dimensions outer = native::first_dimensions(level);
     outer.erase(outer.begin(), outer.end() - bits);
     for (std::size_t i = 0; i < layouts.size(); ++i) {
-      add(sum, all_to_all(static_cast<int>(native::without(outer, layouts[i]).size()), block_bytes(row, level)));
+      add(sum,
+          all_to_all(static_cast<int>(native::without(outer, layouts[i]).size()), block_bytes(row, level)));
       outer = layouts[i];
       if (i == sweep.actions.size()) break;
       const native::Action& action = sweep.actions[i];
@@ -61,7 +67,8 @@ class Predictor {
   }
 
   Prediction of_procedure(std::size_t procedure, const Row& given) {
-    if (const auto known = procedures_.find({procedure, given}); known != procedures_.end()) return known->second;
+    if (const auto known = procedures_.find({procedure, given}); known != procedures_.end())
+      return known->second;
     const int level = plan_.procedures[procedure].level;
     Prediction sum;
     Row row = given;
@@ -111,8 +118,10 @@ class Predictor {
   Prediction moving(const Operation& operation, const Routine& routine) const {
     const auto* view = std::get_if<View>(&operation);
     const Slot& written = routine.columns[view ? view->write : std::get<Join>(operation).write];
-    const Slot& sent = view && routine.columns[view->read].level < written.level ? routine.columns[view->read] : written;
-    return messages(std::ldexp(1, bits_at(written.level) - bits_at(sent.level)), block_bytes({sent.atom}, sent.level));
+    const Slot& sent =
+        view && routine.columns[view->read].level < written.level ? routine.columns[view->read] : written;
+    return messages(std::ldexp(1, bits_at(written.level) - bits_at(sent.level)),
+                    block_bytes({sent.atom}, sent.level));
   }
 
   const Plan& plan_;
@@ -125,6 +134,8 @@ class Predictor {
 
 }  // namespace
 
-Prediction predict(const Plan& plan, int bits, const CostModel& model) { return Predictor(plan, bits, model).run(); }
+Prediction predict(const Plan& plan, int bits, const CostModel& model) {
+  return Predictor(plan, bits, model).run();
+}
 
 }  // namespace tiezip::mpi

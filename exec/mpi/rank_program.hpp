@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/mpi/network.hpp"
 #include "exec/mpi/runtime/copies.hpp"
 #include "exec/plan/plan.hpp"
 #include "rewriter/base/error.hpp"
@@ -45,6 +46,6 @@ Plan runnable(std::variant<Plan, Error> planned);
 // The top bits of an index choose the part. There are `parts`, a power of two, or as many as the longest
 // input has elements if that is fewer. Throws Error if the plan makes too many calls on lists that span
 // several parts.
-RankProgram distribute(const Plan& plan, int parts);
+RankProgram distribute(const Plan& plan, int parts, const Network& network = {});
 
 }  // namespace tiezip::mpi

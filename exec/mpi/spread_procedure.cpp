@@ -67,7 +67,7 @@ Formula for_block(Formula formula, const Dimensions& position, const Dimensions&
 
 class ProcedureRunner {
  public:
-  explicit ProcedureRunner(TaskGraph& graph) : graph_(graph) {}
+  ProcedureRunner(TaskGraph& graph, const Network& network) : graph_(graph), network_(network) {}
 
   void run(std::size_t procedure, Spread& spread) {
     if (spread.outer.empty()) {
@@ -82,8 +82,11 @@ class ProcedureRunner {
  private:
   void run(const native::Sweep& sweep, Spread& spread) {
     const Spread natural{spread.outer, spread.inner};
-    const double bytes = std::ldexp(native::element_bytes(graph_.row_after(spread.blocks[0].shards, spread.blocks[0].pending)), static_cast<int>(spread.inner.size()));
-    const std::vector<Dimensions> layouts = layouts_for(sweep, static_cast<int>(spread.outer.size()), bytes);
+    const double bytes =
+        std::ldexp(native::element_bytes(graph_.row_after(spread.blocks[0].shards, spread.blocks[0].pending)),
+                   static_cast<int>(spread.inner.size()));
+    const std::vector<Dimensions> layouts =
+        layouts_for(sweep, static_cast<int>(spread.outer.size()), bytes, network_);
     Mask flips = 0;
     for (std::size_t i = 0; i < sweep.actions.size(); ++i) {
       const Action& action = sweep.actions[i];
@@ -188,12 +191,13 @@ class ProcedureRunner {
   }
 
   TaskGraph& graph_;
+  Network network_;
 };
 
 }  // namespace
 
-void run_procedure(TaskGraph& graph, std::size_t procedure, Spread& spread) {
-  ProcedureRunner(graph).run(procedure, spread);
+void run_procedure(TaskGraph& graph, const Network& network, std::size_t procedure, Spread& spread) {
+  ProcedureRunner(graph, network).run(procedure, spread);
 }
 
 }  // namespace tiezip::mpi

@@ -51,7 +51,6 @@ native::Row TaskGraph::row_after(std::span<const Shard> shards, std::span<const 
 }
 
 std::vector<Shard> TaskGraph::stage(int part, Procedure procedure, std::vector<Shard> reads) {
-  
   std::vector<Shard> writes;
   for (const Type atom : row_after(reads, procedure.steps))
     writes.push_back(result(part, {atom, procedure.level}, reads));

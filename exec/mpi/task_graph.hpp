@@ -44,8 +44,8 @@ class TaskGraph {
   std::vector<Shard> call(int part, std::size_t routine, std::vector<Shard> reads);
 
   // The atoms of an element that starts as those shards, after the steps.
- native::Row row_after(std::span<const Shard> shards, std::span<const PlanStep> steps) const;
- const std::vector<Node>& nodes() const { return nodes_; }
+  native::Row row_after(std::span<const Shard> shards, std::span<const PlanStep> steps) const;
+  const std::vector<Node>& nodes() const { return nodes_; }
   // Its main routine has the operations, on shards.
   const Plan& plan() const { return plan_; }
   // How many of its procedures are the first plan's. No others are called by a split.

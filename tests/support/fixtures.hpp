@@ -48,6 +48,7 @@ struct Surroundings {
 
 Outcome run_program(const std::string& program, const std::vector<std::string>& arguments,
                     const Surroundings& surroundings = {});
+std::string tiezip_program();
 Outcome run_tiezip(const std::vector<std::string>& arguments, const Surroundings& surroundings = {});
 
 }  // namespace tiezip::test

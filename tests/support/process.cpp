@@ -24,6 +24,8 @@ Outcome run_program(const std::string& program, const std::vector<std::string>& 
           folder.read("err")};
 }
 
+std::string tiezip_program() { return TIEZIP_PROGRAM; }
+
 Outcome run_tiezip(const std::vector<std::string>& arguments, const Surroundings& surroundings) {
   return run_program(TIEZIP_PROGRAM, arguments, surroundings);
 }

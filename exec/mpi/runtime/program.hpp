@@ -59,14 +59,16 @@ struct Tables {
 
 class Program {
  public:
-  explicit Program(const Tables& tables) : tables_(tables), memory_(tables.memory.size()), states_(tables.kernels.size()) {
+  explicit Program(const Tables& tables)
+      : tables_(tables), memory_(tables.memory.size()), states_(tables.kernels.size()) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
   }
 
   void perform(const std::vector<std::string>& arguments) {
     read_arguments(arguments);
-    require((ranks_ & (ranks_ - 1)) == 0, "there are " + std::to_string(ranks_) + " ranks, which is no power of two");
+    require((ranks_ & (ranks_ - 1)) == 0,
+            "there are " + std::to_string(ranks_) + " ranks, which is no power of two");
     require(prepare(), "there is not enough memory");
     for (std::size_t i = 0; i < inputs_.size(); ++i) read(inputs_[i], tables_.inputs[i]);
     std::vector<double> times;
@@ -104,7 +106,8 @@ class Program {
     }
     std::string usage = "the arguments are:";
     for (std::size_t i = 0; i < tables_.inputs.size(); ++i) usage += " --input IN.npy";
-    require(is_known && inputs_.size() == tables_.inputs.size() && !output_.empty() && threads_ > 0 && repeat_ > 0,
+    require(is_known && inputs_.size() == tables_.inputs.size() && !output_.empty() && threads_ > 0 &&
+                repeat_ > 0,
             usage + " --output OUT.npy [--threads N] [--repeat K]");
   }
 
@@ -136,7 +139,8 @@ class Program {
     header.erase(std::remove(header.begin(), header.end(), ' '), header.end());
     std::string description;
     for (std::size_t at = 0; (at = header.find('\'', at)) != std::string::npos; ++at) {
-      if (header.find_first_of("<>|", at) == at + 1) description += header.substr(at + 1, header.find('\'', at + 1) - at - 1) + " ";
+      if (header.find_first_of("<>|", at) == at + 1)
+        description += header.substr(at + 1, header.find('\'', at + 1) - at - 1) + " ";
     }
     const std::size_t shape = std::min(header.find('(', header.find("'shape'")), header.size());
     return description + header.substr(shape, header.find(')', shape) + 1 - shape);
@@ -159,7 +163,8 @@ class Program {
     long within = 0;
     for (const Field& field : list.fields) {
       char* atom = memory_[field.blocks[block].first] + field.blocks[block].second;
-      for (long at = within; at < static_cast<long>(items.size()); at += item_bytes, atom += field.bytes) visit(field, &items[at], atom);
+      for (long at = within; at < static_cast<long>(items.size()); at += item_bytes, atom += field.bytes)
+        visit(field, &items[at], atom);
       within += field.bytes;
     }
   }
@@ -172,7 +177,8 @@ class Program {
     wanted += "(" + std::to_string(list.length) + ",)";
     require(read_description(file) == wanted, path + " is not a .npy file of type and shape " + wanted);
     const long start = file.tellg();
-    require(file.seekg(0, std::ios::end).tellg() == start + list.length * list.item_bytes(), path + " is not as long as its header says");
+    require(file.seekg(0, std::ios::end).tellg() == start + list.length * list.item_bytes(),
+            path + " is not as long as its header says");
     bool fits = true;
     for_own_blocks(list, start, [&](long place, std::size_t block, std::vector<char>& items) {
       file.seekg(place).read(items.data(), static_cast<long>(items.size()));
@@ -192,15 +198,18 @@ class Program {
     const auto start = std::chrono::steady_clock::now();
     bool overflowed = false;
     for (const Step& step : tables_.steps) {
-      perform_copies(step.copies.data(), step.copies.data() + step.copies.size(), memory_.data(), static_cast<int>(memory_.size()));
+      perform_copies(step.copies.data(), step.copies.data() + step.copies.size(), memory_.data(),
+                     static_cast<int>(memory_.size()));
       for (const Task& task : step.tasks) {
         if (!memory_[task.part]) continue;
         std::vector<void*> columns;
         for (const long offset : task.offsets) columns.push_back(memory_[task.part] + offset);
-        overflowed |= tables_.kernels[task.kernel].run(states_[task.kernel], columns.data(), static_cast<int>(threads_)) != 0;
+        overflowed |= tables_.kernels[task.kernel].run(states_[task.kernel], columns.data(),
+                                                       static_cast<int>(threads_)) != 0;
       }
     }
-    const double seconds = largest_of_all(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    const double seconds =
+        largest_of_all(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     require(!overflowed, "an int does not fit 64 bits");
     const auto [part, offset] = tables_.outputs.back().fields[0].blocks[0];
     require(tables_.failure.empty() || !memory_[part] || memory_[part][offset] == 0, tables_.failure);
@@ -209,14 +218,18 @@ class Program {
 
   // All write their own blocks into a draft, which then takes the file's name.
   void write() {
-    draft_ = output_ + ".draft-" + std::to_string(static_cast<long>(largest_of_all(rank_ == 0 ? getpid() : 0)));
-    require(rank_ != 0 || (std::ofstream(draft_, std::ios::binary) << tables_.header).flush().good(), "cannot write " + output_);
+    draft_ =
+        output_ + ".draft-" + std::to_string(static_cast<long>(largest_of_all(rank_ == 0 ? getpid() : 0)));
+    require(rank_ != 0 || (std::ofstream(draft_, std::ios::binary) << tables_.header).flush().good(),
+            "cannot write " + output_);
     std::fstream file(draft_, std::ios::in | std::ios::out | std::ios::binary);
     auto start = static_cast<long>(tables_.header.size());
     for (std::size_t i = 0; i < tables_.outputs.size() - (tables_.failure.empty() ? 0 : 1); ++i) {
       const List& list = tables_.outputs[i];
       for_own_blocks(list, start, [&](long place, std::size_t block, std::vector<char>& items) {
-        for_atoms(list, block, items, [](const Field& field, char* item, const char* atom) { std::memcpy(item, atom, field.bytes); });
+        for_atoms(list, block, items, [](const Field& field, char* item, const char* atom) {
+          std::memcpy(item, atom, field.bytes);
+        });
         file.seekp(place).write(items.data(), static_cast<long>(items.size()));
       });
       start += list.length * list.item_bytes();
