@@ -100,13 +100,12 @@ void TheoremProver::index_up_to(std::size_t place) {
 
 // The earlier theorems that its block names; those that share a function with it, the latest first; then
 // those that share one with them.
-std::vector<std::size_t> TheoremProver::related_to(std::size_t place) {
+std::vector<std::size_t> TheoremProver::related_to(std::size_t place, const std::set<std::string>& cited) {
   index_up_to(place);
   std::vector<std::size_t> related;
   std::deque<std::string> names(entries_[place].mentions.begin(), entries_[place].mentions.end());
   names.emplace_back();
   const std::vector<const Spec*> visible = entries_[place].home->closure();
-  const std::set<std::string> cited = names_cited_in(*entries_[place].claim);
   for (std::size_t earlier = 0; !cited.empty() && earlier < place; ++earlier) {
     if (cited.contains(entries_[earlier].claim->name) && !set_aside_.contains(earlier) &&
         std::ranges::count(visible, entries_[earlier].home) > 0)
@@ -129,38 +128,60 @@ std::vector<std::size_t> TheoremProver::related_to(std::size_t place) {
   return related;
 }
 
-std::vector<std::pair<std::size_t, TheoremProver::Version*>> TheoremProver::candidates_for(
-    std::size_t place, const Statement& statement) {
+// Those that are cited have had their attempt afterwards.
+TheoremProver::Candidates TheoremProver::candidates_for(std::size_t place, const Statement& statement,
+                                                        const std::set<std::string>& cited, Budget& budget) {
   std::vector<Type> elements = list_elements_in(statement);
   if (elements.empty()) elements.push_back(statement.element);
-  std::vector<std::pair<std::size_t, Version*>> candidates;
-  for (const std::size_t earlier : related_to(place)) {
+  Candidates candidates;
+  for (const std::size_t earlier : related_to(place, cited)) {
     for (const Type element : elements) {
       const std::pair candidate(earlier, &version(earlier, element));
       if (std::ranges::count(candidates, candidate) == 0) candidates.push_back(candidate);
     }
   }
+  for (const auto& [earlier, lemma] : candidates) {
+    if (cited.contains(lemma->statement.name)) attempt(earlier, *lemma, budget);
+  }
   return candidates;
+}
+
+bool TheoremProver::proves_lemma(std::size_t place, Version& lemma, Budget& budget) {
+  if (!lemma.attempt && quick_test(store_, lemma.statement, budget) == TestOutcome::Failed)
+    lemma.attempt.emplace();
+  return attempt(place, lemma, budget).theorem.has_value();
+}
+
+std::vector<Theorem> TheoremProver::proved_among(const Candidates& candidates, const Statement& statement,
+                                                 Budget& budget) {
+  std::vector<Theorem> lemmas;
+  for (const auto& [earlier, lemma] : candidates) {
+    if (!lemma->attempt || !lemma->attempt->theorem) continue;
+    lemmas.push_back(*lemma->attempt->theorem);
+    if (lemma->statement.functions.empty()) continue;
+    std::ranges::copy(instances_for(store_, *lemma->attempt->theorem, sides_of(statement), budget),
+                      std::back_inserter(lemmas));
+  }
+  return lemmas;
+}
+
+std::vector<Theorem> TheoremProver::lemmas_for(const ast::Claim& claim, const std::set<std::string>& cited,
+                                               Budget& budget, Budget& spare) {
+  const Candidates candidates = candidates_for(places_.at(&claim), statement(claim), cited, budget);
+  try {
+    for (const auto& [earlier, lemma] : candidates) proves_lemma(earlier, *lemma, spare);
+  } catch (const Stopped& stopped) {
+    if (stopped.reason() == StopReason::Cancelled) throw;
+  }
+  return proved_among(candidates, statement(claim), budget);
 }
 
 const Attempt& TheoremProver::attempt(std::size_t place, Version& wanted, Budget& budget) {
   if (wanted.attempt) return *wanted.attempt;
-  const auto candidates = candidates_for(place, wanted.statement);
   const ast::Claim& claim = *entries_[place].claim;
-  const std::set<std::string> cited = names_cited_in(claim);
-  for (const auto& [earlier, lemma] : candidates) {
-    if (cited.contains(lemma->statement.name)) attempt(earlier, *lemma, budget);
-  }
-  std::vector<Theorem> lemmas;
+  const Candidates candidates = candidates_for(place, wanted.statement, names_cited_in(claim), budget);
   const auto try_with_lemmas = [&] {
-    lemmas.clear();
-    for (const auto& [earlier, lemma] : candidates) {
-      if (!lemma->attempt || !lemma->attempt->theorem) continue;
-      lemmas.push_back(*lemma->attempt->theorem);
-      if (lemma->statement.functions.empty()) continue;
-      std::ranges::copy(instances_for(store_, *lemma->attempt->theorem, sides_of(wanted.statement), budget),
-                        std::back_inserter(lemmas));
-    }
+    const std::vector<Theorem> lemmas = proved_among(candidates, wanted.statement, budget);
     if (!claim.proof && lemmas.size() > kFewLemmas) {
       Attempt brief = try_briefly(store_, wanted.statement, std::span(lemmas).last(kFewLemmas), budget);
       if (brief.theorem) return brief;
@@ -172,8 +193,7 @@ const Attempt& TheoremProver::attempt(std::size_t place, Version& wanted, Budget
   bool has_more = false;
   for (const auto& [earlier, lemma] : candidates) {
     if (made.theorem || lemma->attempt) continue;
-    if (quick_test(store_, lemma->statement, budget) == TestOutcome::Failed) lemma->attempt.emplace();
-    has_more = attempt(earlier, *lemma, budget).theorem || has_more;
+    has_more = proves_lemma(earlier, *lemma, budget) || has_more;
   }
   return wanted.attempt.emplace(has_more ? try_with_lemmas() : std::move(made));
 }

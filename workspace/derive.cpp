@@ -16,7 +16,9 @@ namespace {
 constexpr std::uint64_t kWorkForOneStep = 50;
 constexpr std::size_t kLongestLine = 4000;
 
-std::vector<Step> steps_from(TermStore& store, Term term, std::size_t most_steps, Budget& budget) {
+}  // namespace
+
+std::vector<Step> steps_to_normal_form(TermStore& store, Term term, std::size_t most_steps, Budget& budget) {
   RuleBook book(store);
   Budget work = budget.limited_to((std::min<std::uint64_t>(most_steps, UINT32_MAX) + 1) * kWorkForOneStep);
   Normaliser normaliser(book, work);
@@ -37,14 +39,12 @@ std::vector<Step> steps_from(TermStore& store, Term term, std::size_t most_steps
               "raise --max-steps, take a shorter list, or use `tiezip eval` for the value alone");
 }
 
-}  // namespace
-
 void derive_expression(const Spec& spec, const std::string& expression, std::size_t most_steps,
                        Budget& budget, const std::function<void(const std::string&)>& line) {
   TermStore store;
   Specialiser specialiser(spec, store, Purpose::Proving);
   Term term = specialiser.open_expression(expression);
-  const std::vector<Step> steps = steps_from(store, term, most_steps, budget);
+  const std::vector<Step> steps = steps_to_normal_form(store, term, most_steps, budget);
   const PrintOptions options{.limit = kLongestLine};
   const std::vector<Term> variables = variables_of(term);
   std::string shown = to_source(term, options);

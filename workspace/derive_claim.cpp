@@ -22,6 +22,17 @@ std::set<std::string> theorems_before(const Spec& spec, const ast::Claim& theore
   return names;
 }
 
+Attempt attempt_in_time(NamedClaim& claim, const Statement& statement, Budget& budget) {
+  try {
+    if (claim.theorem() && quick_test(claim.store(), statement, budget) == TestOutcome::Failed)
+      throw ClaimFailed(fmt::format("`{}` is false; `tiezip verify` shows a counterexample", statement.name));
+    return claim.attempt(statement, budget);
+  } catch (const Stopped& stopped) {
+    if (stopped.reason() != StopReason::Time) throw;
+    return {.stuck = {.reason = stopped.what()}};
+  }
+}
+
 }  // namespace
 
 std::optional<Derivation> derive_claim(const Spec& spec, const std::string& name, Budget& budget) {
@@ -32,9 +43,7 @@ std::optional<Derivation> derive_claim(const Spec& spec, const std::string& name
   const auto is_stated = [&](const std::string& lemma) { return earlier.contains(lemma); };
   Derivation derivation;
   for (const Statement& statement : claim.statements()) {
-    if (claim.theorem() && quick_test(claim.store(), statement, budget) == TestOutcome::Failed)
-      throw ClaimFailed(fmt::format("`{}` is false; `tiezip verify` shows a counterexample", name));
-    const Attempt attempt = claim.attempt(statement, budget);
+    const Attempt attempt = attempt_in_time(claim, statement, budget);
     if (!attempt.theorem) {
       derivation.unproved.push_back(
           fmt::format("{} is not proved: {}", statement.name, stuck_text(claim.store(), attempt.stuck)));

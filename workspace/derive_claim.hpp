@@ -13,7 +13,8 @@ struct Derivation {
 };
 
 // The proof of a theorem, or those of the claims that are generated for a family; nothing if `name` is
-// neither. Throws ClaimFailed if a test shows that the theorem is false, and Stopped.
+// neither. Throws ClaimFailed if a test shows that the theorem is false, and Stopped unless it is the time
+// that runs out.
 std::optional<Derivation> derive_claim(const Spec& spec, const std::string& name, Budget& budget);
 
 }  // namespace tiezip

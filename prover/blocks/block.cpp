@@ -5,7 +5,8 @@
 #include <fmt/format.h>
 
 #include "prover/blocks/calculation.hpp"
-#include "prover/kernel/binding.hpp"
+#include "prover/blocks/inner_claims.hpp"
+#include "prover/blocks/splits.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/print.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -13,7 +14,6 @@
 namespace tiezip {
 namespace {
 
-using ast::Expr;
 using ast::Move;
 using Labels = std::vector<std::string>;
 
@@ -23,6 +23,12 @@ Labels numbers_up_to(std::size_t count) {
   Labels labels;
   while (labels.size() < count) labels.push_back(std::to_string(labels.size() + 1));
   return labels;
+}
+
+void leave_to_search(Task& task, const Move& move, const std::string& label) {
+  task.listener().left_out(task, move, label, [&] {
+    move.form == Move::Form::Use ? task.search_briefly(move.span) : task.search(move.span);
+  });
 }
 
 // A case that is left out goes to the search.
@@ -38,46 +44,9 @@ void follow_cases(const Task& whole, std::vector<Task> tasks, const Labels& labe
     if (block != move.cases.end()) {
       follow(tasks[i], *block);
     } else if (tasks[i].tidy_up(); !tasks[i].is_done()) {
-      move.form == Move::Form::Use ? tasks[i].search_briefly(move.span) : tasks[i].search(move.span);
+      leave_to_search(tasks[i], move, labels[i]);
     }
   }
-}
-
-std::string part_name(const Task& task, Term variable, std::size_t index) {
-  std::string name = variable.name() + std::to_string(index);
-  while (std::ranges::count(task.goal().variables, name, &Term::name) > 0) name += '\'';
-  return name;
-}
-
-void split_unnamed(Task& task, const ast::Word& name, Constructor constructor) {
-  const Term list = task.variable(name);
-  Labels names{part_name(task, list, 0)};
-  if (list.level().offset > 0) names.push_back(part_name(task, list, 1));
-  task.advance(inference::Split{list, constructor, names});
-}
-
-void split(Task& task, Term variable, const Expr& pattern) {
-  const bool is_join = pattern.applies(Expr::Form::Constructor) && pattern.parts.size() == 3;
-  const Type type = variable.type();
-  const bool is_single = pattern.is(Expr::Form::List) && pattern.parts.size() == 1;
-  const bool fits =
-      type.is_list() ? (type.level().offset > 0 ? is_join : is_single) : pattern.is(Expr::Form::Tuple);
-  if (!fits) {
-    task.fail(pattern.span, fmt::format("`{}`, of the type {}, cannot be written `{}`", variable.name(),
-                                        type.to_string(), pattern.span.text()));
-  }
-  const std::span<const Expr> parts = std::span(pattern.parts).subspan(is_join ? 1 : 0);
-  std::vector<std::string> names;
-  for (const Expr& part : parts)
-    names.push_back(part.is(Expr::Form::Name) ? part.name : part_name(task, variable, names.size()));
-  task.advance(inference::Split{variable, pattern.parts[0].constructor, names});
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (!parts[i].is(Expr::Form::Name)) split(task, task.variable({names[i], pattern.span}), parts[i]);
-  }
-}
-
-void split(Task& task, std::span<const ast::Setting> settings) {
-  for (const auto& [name, pattern] : settings) split(task, task.variable(name), pattern);
 }
 
 std::vector<std::string> variable_names(const Task& task, std::span<const ast::Word> words) {
@@ -147,38 +116,6 @@ void compare_operands(Task& task, const Move& move) {
   follow_cases(task, std::move(tasks), labels, move);
 }
 
-// With the least level variables that are free, as the search chooses them. The context's lists of those
-// levels, which the claim does not mention, are then out of the way in its proof.
-Rule renumbered(TermStore& store, Rule claim) {
-  std::set<int> taken = free_names(claim).levels;
-  Bindings numbers;
-  int next = 0;
-  for (const int level : std::exchange(claim.levels, {})) {
-    while (!taken.insert(next).second) ++next;
-    numbers.levels.emplace_back(level, Level::of_variable(next));
-  }
-  claim = substitute(store, claim, numbers);
-  for (const auto& [old, level] : numbers.levels) claim.levels.push_back(level.variable);
-  return claim;
-}
-
-// The levels of the context stay fixed in them.
-std::vector<Rule> claims_in(const Task& task, const Move& move, const Context& context) {
-  const BlockSetting& setting = task.setting();
-  Statement statement = setting.specialiser.statement(move.claim, context, setting.statement.element);
-  statement.name = move.name;
-  const std::size_t own = statement.variables.size();
-  std::ranges::copy(context.variables, std::back_inserter(statement.variables));
-  std::vector<Rule> claims = claims_of(task.store(), statement);
-  for (Rule& claim : claims) {
-    claim.variables.resize(own);
-    for (const Term fixed : context.variables) std::erase(claim.levels, fixed.level().variable);
-    for (Rule& premise : claim.premises) premise.name = move.name + "." + premise.name;
-    claim = renumbered(task.store(), std::move(claim));
-  }
-  return claims;
-}
-
 // One block may serve several goals, or have a case for each.
 void follow_all(std::vector<Task> tasks, const ast::Block& block) {
   if (block.moves.empty() || block.moves.back().form != Move::Form::Goals) {
@@ -199,7 +136,7 @@ void follow_all(std::vector<Task> tasks, const ast::Block& block) {
 void prove_aside(std::vector<Task> tasks, const Move& move) {
   for (Task& task : tasks) task.hints = {.lemmas = task.hints.lemmas};
   if (!move.cases.empty()) return follow_all(std::move(tasks), move.cases[0]);
-  for (Task& task : tasks) task.search(move.span);
+  for (Task& task : tasks) leave_to_search(task, move, "");
 }
 
 void have(Task& task, const Move& move) {
@@ -239,7 +176,13 @@ void prove_lemma(Task& task, const Move& move) {
       if (!each.warrants(fact.name).empty()) cite_all(each, {fact.name, move.span});
     }
   }
+  const std::size_t gaps = task.listener().gaps();
   prove_aside(std::move(tasks), move);
+  // It is no theorem yet, but the rest of the block can be read with it as a fact.
+  if (task.listener().gaps() > gaps) {
+    for (const Rule& claim : claims) task.advance(inference::Have{claim});
+    return;
+  }
   setting.lemmas.push_back(setting.kernel.certify(move.name, claims, std::move(proofs)));
   task.advance(inference::Cite{setting.lemmas.back()});
   if (task.hints.lemmas) task.hints.lemmas->push_back(move.name);
@@ -302,7 +245,7 @@ void make(Task& task, const Move& move) {
       if (move.name.empty())
         task.fail(move.span, "this case belongs to no `induct`, `cases`, `congruence` or `use`");
       return follow_cases(task, task.hand_over(), {move.name}, move);
-    case Split: return split(task, move.settings);
+    case Split: return split_as_written(task, move.settings);
     case Have: return have(task, move);
     case Lemma: return prove_lemma(task, move);
     case Use: return use(task, move);
@@ -330,9 +273,10 @@ bool is_hint(const Move& move) {
 }
 
 // What is left at the end goes to the search, unless the block is empty or ends in a calculation.
-void follow(Task& task, const ast::Block& block) {
-  task.at(block.span, [&] { split(task, block.splits); });
+void follow_moves(Task& task, const ast::Block& block) {
+  task.at(block.span, [&] { split_as_written(task, block.splits); });
   for (const Move& move : block.moves) {
+    task.listener().move(task, move);
     if (task.is_done()) task.fail(move.span, "nothing is left to prove here");
     if (!task.hints.induct_on.empty() && !is_hint(move))
       task.fail(move.span, "after `induct` come its cases, headed `base` and `step`, or other hints");
@@ -341,6 +285,7 @@ void follow(Task& task, const ast::Block& block) {
   if (task.is_done()) return;
   if (task.hints.induct_on.empty()) task.tidy_up();
   if (task.is_done()) return;
+  task.listener().rest(task, block);
   if (block.moves.empty())
     task.fail(block.span, "the proof is unfinished here; `auto` leaves it to the prover");
   const Move& last = block.moves.back();
@@ -348,6 +293,10 @@ void follow(Task& task, const ast::Block& block) {
   if (last.form != Move::Form::Calculation) return task.search(last.span);
   task.fail(last.lines.back().span,
             "the calculation stops short of the other side; `auto` leaves the rest to the prover");
+}
+
+void follow(Task& task, const ast::Block& block) {
+  task.listener().written(task, block, [&] { follow_moves(task, block); });
 }
 
 void add_cited_names(const ast::Block& block, std::set<std::string>& names) {
@@ -363,25 +312,35 @@ void add_cited_names(const ast::Block& block, std::set<std::string>& names) {
 
 }  // namespace
 
-std::set<std::string> names_cited_in(const ast::Claim& claim) {
+std::set<std::string> names_cited_in(const ast::Block& block) {
   std::set<std::string> names;
-  if (claim.proof) add_cited_names(*claim.proof, names);
+  add_cited_names(block, names);
   return names;
+}
+
+std::set<std::string> names_cited_in(const ast::Claim& claim) {
+  return claim.proof ? names_cited_in(*claim.proof) : std::set<std::string>();
+}
+
+std::vector<Proof> follow_block(BlockSetting& setting, std::span<const Rule> claims,
+                                const ast::Block& block) {
+  std::vector<Proof> proofs;
+  follow_all(tasks_for(setting, claims, proofs), block);
+  return proofs;
 }
 
 Attempt prove_claim(Specialiser& specialiser, TermStore& store, const ast::Claim& claim,
                     const Statement& statement, std::span<const Theorem> lemmas, Budget& budget) {
   if (!claim.proof) return prove(store, statement, lemmas, {}, budget);
   ProofKernel kernel(store, budget);
-  BlockSetting setting{specialiser, kernel, statement, budget, {lemmas.begin(), lemmas.end()}};
+  BlockListener silent;
+  BlockSetting setting{specialiser, kernel, statement, budget, silent, {lemmas.begin(), lemmas.end()}};
   const std::vector<Rule> claims = claims_of(store, statement);
-  std::vector<Proof> proofs;
   try {
-    const std::vector<Task> tasks = tasks_for(setting, claims, proofs);
+    Proof unused;
     Attempt attempt;
-    tasks[0].at(claim.proof->span, [&] {
-      follow_all(tasks, *claim.proof);
-      attempt.theorem = kernel.certify(statement.name, claims, std::move(proofs));
+    Task(setting, kernel.goal_of(claims[0]), unused).at(claim.proof->span, [&] {
+      attempt.theorem = kernel.certify(statement.name, claims, follow_block(setting, claims, *claim.proof));
     });
     return attempt;
   } catch (const BlockFailure& failure) {

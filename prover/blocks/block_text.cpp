@@ -100,14 +100,13 @@ class ClaimWriter {
 
 class BlockWriter {
  public:
-  std::string run(const outline::Outline& outline) {
-    put(0, "proof");
-    if (!outline.cited.empty()) put(1, "using " + listed(outline.cited));
-    for (const Move& lemma : outline.lemmas) write_claim("lemma", lemma, 1);
+  std::string run(const outline::Outline& outline, std::size_t depth) {
+    if (!outline.cited.empty()) put(depth, "using " + listed(outline.cited));
+    for (const Move& lemma : outline.lemmas) write_claim("lemma", lemma, depth);
     if (outline.goals.size() == 1) {
-      write_moves(outline.goals[0], 1);
+      write_moves(outline.goals[0], depth);
     } else {
-      write_cases(outline.goals, 1);
+      write_cases(outline.goals, depth);
     }
     return std::move(text_);
   }
@@ -181,7 +180,15 @@ class BlockWriter {
 
 }  // namespace
 
-std::string block_text(const outline::Outline& outline) { return BlockWriter().run(outline); }
+std::string block_text(const outline::Outline& outline) { return "proof\n" + BlockWriter().run(outline, 1); }
+
+std::string moves_text(const outline::Outline& outline) { return BlockWriter().run(outline, 0); }
+
+std::string fact_text(TermStore& store, const Rule& fact, std::span<const Term> variables) {
+  const std::string text =
+      ClaimWriter({}, {.limit = kLongestStuckTerm}).premise(writable(store, fact, variables));
+  return text.starts_with("(forall") ? text.substr(1, text.size() - 2) : text;
+}
 
 std::string stuck_text(TermStore& store, const Stuck& stuck) {
   if (!stuck.goal.left) return stuck.reason;

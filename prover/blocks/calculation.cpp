@@ -9,10 +9,6 @@
 namespace tiezip {
 namespace {
 
-constexpr std::array<std::string_view, 14> kAlwaysKnown = {
-    "L0",  "L1",   "L3",    "half",    "inv",        "first",     "last",
-    "len", "iota", "roots", "scalars", "arithmetic", "backwards", "fill"};
-
 bool names(const ast::Line& line, std::string_view word) {
   return std::ranges::count(line.reasons, word, &ast::Word::text) > 0;
 }
@@ -35,8 +31,11 @@ class Calculation {
     if (!is_left && current != tidy(store_, right))
       task_.fail(lines[0].span, "a calculation starts from one side of the goal, but this is neither");
     tidy(store_, is_left ? left : right, &steps_);
+    task_.listener().reached(current, is_left);
     for (const ast::Line& line : lines.subspan(1)) {
+      task_.listener().line(line);
       const Term next = term_of(line);
+      task_.listener().reached(next, is_left);
       task_.at(line.span, [&] { justify(line, current, next); });
       current = next;
     }
@@ -94,8 +93,9 @@ class Calculation {
       const std::vector<Warrant> warrants = task_.warrants(word.text);
       reasons.warrants.insert(reasons.warrants.end(), warrants.begin(), warrants.end());
       if (word.text != "algebra") reasons.built_in.insert(word.text);
-      constexpr std::array kMethods{"algebra", "evaluation", "simplification", "solver", "auto"};
-      if (warrants.empty() && from != to && std::ranges::count(kAlwaysKnown, word.text) == 0 &&
+      constexpr std::array kMethods{"algebra",        "arithmetic", "backwards", "evaluation",
+                                    "simplification", "solver",     "auto"};
+      if (warrants.empty() && from != to && std::ranges::count(kAxiomNames, word.text) == 0 &&
           std::ranges::count(kMethods, word.text) == 0 &&
           std::ranges::count(functions, word.text, &Function::name) == 0) {
         task_.fail(

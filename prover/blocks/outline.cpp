@@ -48,6 +48,12 @@ class Outliner {
     return std::move(outline_);
   }
 
+  Outline run(const Goal& goal, const Proof& proof) {
+    Branch only = branch("", {goal, &proof}, false);
+    outline_.goals.push_back(std::move(only));
+    return std::move(outline_);
+  }
+
  private:
   std::vector<Place> children(const Place& place) {
     std::vector<Place> places;
@@ -300,6 +306,11 @@ class Outliner {
 Outline outline_of(TermStore& store, const Theorem& theorem,
                    const std::function<bool(const std::string&)>& is_stated) {
   return Outliner(store, is_stated).run(theorem);
+}
+
+Outline outline_of(TermStore& store, const Goal& goal, const Proof& proof,
+                   const std::function<bool(const std::string&)>& is_stated) {
+  return Outliner(store, is_stated).run(goal, proof);
 }
 
 }  // namespace tiezip::outline

@@ -59,5 +59,8 @@ struct Outline {
 // `is_stated` says whether the reader knows the theorem of that name.
 Outline outline_of(TermStore& store, const Theorem& theorem,
                    const std::function<bool(const std::string&)>& is_stated);
+// The same for one goal within a proof.
+Outline outline_of(TermStore& store, const Goal& goal, const Proof& proof,
+                   const std::function<bool(const std::string&)>& is_stated);
 
 }  // namespace tiezip::outline

@@ -154,8 +154,7 @@ void Task::carry_over(const std::string& lemma, std::span<const Term> terms) {
     };
     // No other block can cite it by the theorem's name, so a derived one must spell it out.
     if (std::ranges::none_of(lemmas, is_it))
-      lemmas.push_back(
-          setting_->kernel.certify(lemma + " (an instance)", version.claims(), version.proofs()));
+      lemmas.push_back(setting_->kernel.certify(lemma + kInstanceSuffix, version.claims(), version.proofs()));
   }
 }
 

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "prover/blocks/listener.hpp"
 #include "prover/blocks/step_finder.hpp"
 #include "prover/search/prove.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/syntax/block_ast.hpp"
 
 namespace tiezip {
+
+// Ends the name of a version of a lemma that was carried over within a block.
+inline constexpr const char* kInstanceSuffix = " (an instance)";
 
 // Thrown where a block goes wrong or stops short.
 struct BlockFailure {
@@ -19,6 +23,7 @@ struct BlockSetting {
   ProofKernel& kernel;
   const Statement& statement;
   Budget& budget;
+  BlockListener& listener;
   std::vector<Theorem> lemmas;  // with the block's own
 };
 
@@ -31,6 +36,7 @@ class Task {
   Hints hints;
 
   BlockSetting& setting() const { return *setting_; }
+  BlockListener& listener() const { return setting_->listener; }
   TermStore& store() const { return setting_->kernel.store(); }
   const Goal& goal() const { return goal_; }
   bool is_done() const { return proof_ == nullptr; }

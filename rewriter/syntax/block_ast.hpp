@@ -42,7 +42,8 @@ struct Move {
     Unfinished
   };
   Form form = Form::Calculation;
-  Span span;
+  Span span;              // of its first line
+  std::uint32_t end = 0;  // of its last line, cases and all
   std::string name;
   Expr subject;
   std::optional<Constructor> constructor;

@@ -221,11 +221,17 @@ class BlockParser {
   // The moves to the right of `column`.
   void read_moves(int column, ast::Block& block) {
     const Nesting nesting(depth_, limits::kNesting, "this proof", block.span);
-    while (!rows_.empty() && rows_[0].column > column) block.moves.push_back(move());
+    while (!rows_.empty() && rows_[0].column > column) {
+      block.moves.push_back(move());
+      block.moves.back().end = end_;
+    }
   }
 
  private:
-  const Row& take() { return std::exchange(rows_, rows_.subspan(1)).front(); }
+  const Row& take() {
+    end_ = rows_[0].span().end;
+    return std::exchange(rows_, rows_.subspan(1)).front();
+  }
 
   Move move() {
     using enum Move::Form;
@@ -273,6 +279,7 @@ class BlockParser {
   }
 
   std::span<const Row> rows_;
+  std::uint32_t end_ = 0;  // of the last row that was taken
   int depth_ = 0;
 };
 

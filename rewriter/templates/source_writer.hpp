@@ -20,6 +20,8 @@ class SourceWriter {
   std::string define(const Family& family);
   // The name of `outer . inner`, for names that define() gave. It is one of theirs if the other is id.
   std::string define_composition(const std::string& stem, const std::string& outer, const std::string& inner);
+  // A member with the parameters that all members take.
+  std::string applied(const std::string& name) const;
   const std::string& source() const { return source_; }
 
  private:
@@ -31,7 +33,6 @@ class SourceWriter {
   Abstraction writable(const Abstraction& adjuster);
   std::string adjuster_text(const Abstraction& adjuster, const std::string& stem, std::string& helpers);
   std::string partial_application(const Abstraction& adjuster) const;
-  std::string applied(const std::string& name) const;
 
   const Spec& spec_;
   TermStore& store_;

@@ -1,8 +1,11 @@
 #include "rewriter/terms/print.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "rewriter/modules/builtins.hpp"
+#include "rewriter/terms/printed_term.hpp"
 
 namespace tiezip {
 namespace {
@@ -30,7 +33,19 @@ Builtin builtin_of(Term term) {
 
 class Printer {
  public:
-  explicit Printer(const PrintOptions& options) : options_(options) {}
+  explicit Printer(const PrintOptions& options, std::vector<PrintedPart>* parts = nullptr)
+      : options_(options), parts_(parts) {}
+
+  // Notes what `body` prints as that operand of the part which is being printed.
+  template <class Body>
+  void as_operand(std::size_t index, Body body) {
+    if (!parts_ || is_full()) return body();
+    const std::size_t own = parts_->size();
+    parts_->push_back({{text_.size(), text_.size()}, std::exchange(enclosing_, own), index});
+    body();
+    (*parts_)[own].range.end = text_.size();
+    enclosing_ = (*parts_)[own].parent;
+  }
 
   std::string finish() {
     if (!is_full()) return std::move(text_);
@@ -50,7 +65,9 @@ class Printer {
       within(precedence_of_literal(literal), context, [&] { text_ += literal; });
     } else if (term.is(Kind::Call)) {
       std::span<const Term> operands = term.operands();
+      const std::size_t outer = std::exchange(arity_, operands.size());
       print(term.function().spelling, operands, context);
+      arity_ = outer;
     } else if (is_list_literal(term)) {
       text_ += '[';
       print_items(term);
@@ -75,13 +92,17 @@ class Printer {
     switch (spelling.form) {
       case Spelling::Form::Name: return print_name(spelling.text, spelling.origin);
       case Spelling::Form::Hole:
-        print(operands.front(), context);
+        as_operand(arity_ - operands.size(), [&] { print(operands.front(), context); });
         operands = operands.subspan(1);
         return;
       case Spelling::Form::Tuple:
         if (const Term whole = taken_apart(spelling, operands)) {
           operands = operands.subspan(spelling.parts.size());
-          return print(whole, context);
+          // The text stands for several operands, so it is no part.
+          std::vector<PrintedPart>* const parts = std::exchange(parts_, nullptr);
+          print(whole, context);
+          parts_ = parts;
+          return;
         }
         for (std::size_t i = 0; i < spelling.parts.size(); ++i) part(i, Precedence::If, i == 0 ? "(" : ", ");
         text_ += ')';
@@ -112,6 +133,10 @@ class Printer {
 
  private:
   bool is_full() const { return text_.size() > options_.limit; }
+
+  void print_operand(Term term, std::size_t index, Precedence context) {
+    as_operand(index, [&] { print(term[index], context); });
+  }
 
   template <class Body>
   void within(Precedence own, Precedence context, Body body) {
@@ -151,11 +176,11 @@ class Printer {
   }
 
   void print_items(Term literal) {
-    if (literal.is(Kind::Single)) return print(literal[0], Precedence::If);
+    if (literal.is(Kind::Single)) return print_operand(literal, 0, Precedence::If);
     if (is_full()) return;
-    print_items(literal[0]);
+    as_operand(0, [&] { print_items(literal[0]); });
     text_ += ", ";
-    print_items(literal[1]);
+    as_operand(1, [&] { print_items(literal[1]); });
   }
 
   void print_name(const std::string& name, const Span& origin) {
@@ -165,7 +190,7 @@ class Printer {
   void print_tuple(Term tuple) {
     for (std::size_t i = 0; i < tuple.operands().size(); ++i) {
       text_ += i == 0 ? "(" : ", ";
-      print(tuple[i], Precedence::If);
+      print_operand(tuple, i, Precedence::If);
     }
     text_ += ')';
   }
@@ -176,9 +201,9 @@ class Printer {
       text_ += ' ';
       return print_tuple(term);
     }
-    for (const Term operand : term.operands()) {
+    for (std::size_t i = 0; i < term.operands().size(); ++i) {
       text_ += ' ';
-      print(operand, Precedence::Atom);
+      print_operand(term, i, Precedence::Atom);
     }
   }
 
@@ -186,9 +211,9 @@ class Printer {
     const bool groups_right = own == Precedence::Power;
     const bool groups_left = !groups_right && own != Precedence::Construct && own != Precedence::Compare;
     within(own, context, [&] {
-      print(term[0], groups_left ? own : tighter(own));
+      print_operand(term, 0, groups_left ? own : tighter(own));
       text_ += fmt::format(" {} ", symbol);
-      print(term[1], groups_right ? own : tighter(own));
+      print_operand(term, 1, groups_right ? own : tighter(own));
     });
   }
 
@@ -198,16 +223,19 @@ class Printer {
     within(info.precedence, context, [&] {
       if (term.is(Op::Negate)) {
         text_ += '-';
-        return print(term[0], Precedence::Power);
+        return print_operand(term, 0, Precedence::Power);
       }
       for (const std::size_t i : {0, 1, 2}) {
         text_ += std::array{"if ", " then ", " else "}[i];
-        print(term[i], Precedence::If);
+        print_operand(term, i, Precedence::If);
       }
     });
   }
 
   const PrintOptions& options_;
+  std::vector<PrintedPart>* parts_;
+  std::size_t enclosing_ = 0;
+  std::size_t arity_ = 0;  // of the call whose spelling is being printed
   std::string text_;
   std::unordered_map<Term, bool> literals_;
 };
@@ -218,6 +246,18 @@ std::string to_source(Term term, const PrintOptions& options) {
   Printer printer(options);
   printer.print(term, Precedence::If);
   return printer.finish();
+}
+
+PrintedTerm printed(Term term) {
+  const PrintOptions options;
+  PrintedTerm result;
+  Printer printer(options, &result.parts);
+  printer.as_operand(0, [&] { printer.print(term, Precedence::If); });
+  result.text = printer.finish();
+  for (PrintedPart& part : result.parts)
+    part.range = {std::min(part.range.begin, result.text.size()),
+                  std::min(part.range.end, result.text.size())};
+  return result;
 }
 
 std::string to_source(const Function& function, std::span<const Term> operands, const PrintOptions& options) {

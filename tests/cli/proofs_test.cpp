@@ -32,6 +32,9 @@ TEST_CASE("derive refuses a false theorem, and proves the claims of a template f
   const Outcome generated = run_tiezip({"derive", source_path("library/paper.pwl"), "sms"});
   CHECK(generated.exit == 0);
   CHECK_CONTAINS(generated.out, "-- decomposition: sms ");
+  const Outcome late = run_tiezip({"derive", source_path("library/paper.pwl"), "sms", "--timeout", "1e-9"});
+  CHECK(late.exit == 3);
+  CHECK_CONTAINS(late.err, "the time ran out");
 }
 
 }  // namespace

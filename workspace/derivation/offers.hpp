@@ -1,0 +1,12 @@
+#pragma once
+
+#include "workspace/derivation/desk.hpp"
+#include "workspace/derivation/state.hpp"
+
+namespace tiezip::derivation {
+
+// The rules that apply at a position in one side of the goal, and the nearest few within it. The likeliest
+// come first.
+std::vector<Offer> offers_at(const OpenGoal& open, Side side, const Position& position);
+
+}  // namespace tiezip::derivation
