@@ -2,6 +2,7 @@
 #include <QMenu>
 #include <QTabWidget>
 
+#include "gui/derivation/derivation_view.hpp"
 #include "gui/tasks/dialogs.hpp"
 #include "gui/window/main_window.hpp"
 #include "gui/wording.hpp"
@@ -10,6 +11,14 @@ namespace tiezip::gui {
 
 void MainWindow::add_views(QMenu& menu) {
   add_view("Editor", {editor_});
+
+  auto* derivation = new DerivationView(document_);
+  add_view("Derivation", {derivation, ".pwl", [derivation](const OutlineEntry& entry) {
+                            if (entry.form != OutlineEntry::Form::Example) derivation->open(entry.name);
+                          }});
+  add_view_command(menu, "derive", "&Derive", Qt::CTRL | Qt::Key_D, views_.back());
+  connect(&document_, &Document::draft_recovered, derivation,
+          [this, derivation] { tabs_->setCurrentWidget(derivation); });
 
   menu.addSeparator();
   add_document_command(menu, "&Run on data…", Qt::CTRL | Qt::Key_R, [this] {
