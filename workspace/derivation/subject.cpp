@@ -27,15 +27,14 @@ class Factoriser {
 
   explicit Factoriser(const Spec& spec) : spec_(spec), specialiser_(spec, store, Purpose::Proving) {}
 
-  // Nothing unless it names an HDF or a CDF.
+  // Nothing unless it names a family.
   std::optional<Factored> operator()(const std::string& name) {
     const auto known = spec_.scope.find(name);
     if (known == spec_.scope.end() || known->second.size() != 1) return std::nullopt;
     const std::optional<Abstraction> function = specialiser_.generic(*known->second[0]);
     if (!function) return std::nullopt;
     const Analysis analysis = analyse(store, *function);
-    if (analysis.function_class != FunctionClass::Hdf && analysis.function_class != FunctionClass::Cdf)
-      return std::nullopt;
+    if (!is_family(analysis.function_class)) return std::nullopt;
     return Factored{*function, analysis.calls[0].factors};
   }
 
@@ -49,7 +48,7 @@ class Factoriser {
 // With `annotates`, each list whose elements are of one fixed type says so.
 std::string variables_in(Term term, bool annotates) {
   std::string text;
-  for (const Function* function : functions_of({&term, 1})) {
+  for (const Function* function : functions_run_by({&term, 1})) {
     if (function->is_quantified()) text += " " + function->name;
   }
   for (const Term variable : variables_of(term)) {
@@ -77,7 +76,7 @@ NewTheorem about_factors(const Spec& spec, const Subject& subject) {
   const auto factored = factorise(subject.text);
   const bool is_cross = subject.form == CrossHomogeneous;
   if (!factored || (is_cross && !factored->factors.homogeneous)) {
-    throw Error(fmt::format("`{}` is no {}", subject.text, is_cross ? "CDF" : "HDF or CDF"),
+    throw Error(fmt::format("`{}` is no {}", subject.text, is_cross ? "CDF" : "HDF, CDF or mixed family"),
                 "`tiezip explain` says what it is");
   }
   const auto& [function, factors] = *factored;
@@ -87,7 +86,8 @@ NewTheorem about_factors(const Spec& spec, const Subject& subject) {
     const std::string name = writer.define(family);
     return (family.root.form == Callee::Form::Member ? writer.applied(name) : name) + " " + argument;
   };
-  const std::string down = "(" + call(factors.down, list.name()) + ")";
+  std::string down = "(" + call(factors.down, list.name()) + ")";
+  if (factors.permutation) down = "(" + call(*factors.permutation, down) + ")";
   NewTheorem theorem{.name = subject.text + (is_cross ? "_cross_homogeneous" : "_decomposition"),
                      .variables = variables_in(function.body, true),
                      .left = is_cross ? "inv " + down : to_source(function.body),

@@ -21,7 +21,7 @@ struct Subject {
   friend bool operator==(const Subject&, const Subject&) = default;
 };
 
-// A theorem's name; `decomposition of f` or just `f` for an HDF or a CDF, and `cross_homogeneous of f`; or
+// A theorem's name; `decomposition of f` or just `f` for a family, and `cross_homogeneous of f`; or
 // else an expression. Throws Error for an imported theorem.
 Subject subject_named(const Spec& spec, std::string name);
 
