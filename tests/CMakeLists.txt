@@ -35,3 +35,15 @@ if(TARGET cli_tests)
   add_dependencies(cli_tests tiezip)
   target_compile_definitions(cli_tests PRIVATE $<$<TARGET_EXISTS:tiezip_mpi>:TIEZIP_HAS_MPI>)
 endif()
+
+# The threaded tests under ThreadSanitizer. Only the code that their threads run is compiled again, and takes
+# the place of its twin in the libraries.
+set(threaded exec/cube/*.cpp exec/data/column.cpp exec/data/table.cpp
+  rewriter/base/*.cpp rewriter/numbers/*.cpp rewriter/values/*.cpp
+  tests/exec/cube_test.cpp tests/exec/schedule_test.cpp tests/exec/random_plan*.cpp)
+list(TRANSFORM threaded PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB sources CONFIGURE_DEPENDS ${threaded})
+add_executable(threads_tests EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(threads_tests PRIVATE tiezip_test_support)
+target_compile_options(threads_tests PRIVATE -fsanitize=thread -g1)
+target_link_options(threads_tests PRIVATE -fsanitize=thread)

@@ -18,6 +18,7 @@ class RunJob {
   TermStore& store() { return store_; }
   const Abstraction& function() const { return function_; }
   const std::vector<std::unique_ptr<Input>>& inputs() const { return inputs_; }
+  Type element_of(std::size_t input) const { return function_.parameters[input].type().element(); }
   int level() const { return inputs_.front()->level(); }
   std::size_t lists() const { return inputs_.front()->outline().lists; }
   // With constant levels.

@@ -7,7 +7,7 @@
 
 #include "exec/mpi/engine.hpp"
 #include "exec/mpi/prediction.hpp"
-#include "workspace/rank_team.hpp"
+#include "workspace/ranks/team.hpp"
 #include "workspace/run_engines.hpp"
 #include "workspace/run_values.hpp"
 #include "workspace/specs.hpp"

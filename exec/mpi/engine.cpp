@@ -1,6 +1,7 @@
 #include "exec/mpi/engine.hpp"
 
 #include "exec/data/memory.hpp"
+#include "exec/data/table.hpp"
 
 namespace tiezip::mpi {
 
@@ -26,6 +27,23 @@ double Engine::compile_seconds() const {
 
 int Engine::rank_with(const RankProgram::Place& block) const {
   return rank_of(block.part, static_cast<int>(addresses_.size()), ranks_.count());
+}
+
+long Port::block_bytes() const { return static_cast<long>(block_length() * element_bytes(word())); }
+
+void Engine::store(const Port& port, std::size_t block, const Column& words) {
+  std::memcpy(address(port.blocks[block]), words.data(), port.block_bytes());
+}
+
+Column Engine::load(const Port& port, std::size_t block) const {
+  Column words(port.word(), port.block_length());
+  std::memcpy(words.data(), address(port.blocks[block]), port.block_bytes());
+  return words;
+}
+
+Error overflow_error() {
+  return Error("the MPI engine cannot run this: an int does not fit 64 bits",
+               "use --engine cube for exact integers, or --type i64 to wrap around");
 }
 
 NativeOutcome Engine::run(int threads) {

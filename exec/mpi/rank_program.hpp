@@ -29,6 +29,8 @@ struct RankProgram {
     std::vector<Place> blocks;
 
     std::size_t block_length() const { return (std::size_t{1} << slot.level) / blocks.size(); }
+    Type word() const { return slot.atom == Base::Int ? Base::I64 : slot.atom; }
+    long block_bytes() const;
   };
 
   std::vector<long> memory;  // of each part
@@ -37,6 +39,8 @@ struct RankProgram {
   std::vector<Port> inputs;  // which no step changes
   std::vector<Port> outputs;
 };
+
+using Port = RankProgram::Port;
 
 // The base-2 logarithm. Throws Error if the number is no power of two.
 int bits_of_ranks(int ranks);

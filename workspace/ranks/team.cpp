@@ -1,4 +1,4 @@
-#include "workspace/rank_team.hpp"
+#include "workspace/ranks/team.hpp"
 
 #include "workspace/specs.hpp"
 
