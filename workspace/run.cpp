@@ -5,6 +5,7 @@
 #include "exec/data/memory.hpp"
 #include "exec/native/native.hpp"
 #include "workspace/run_engines.hpp"
+#include "workspace/run_recursion.hpp"
 #include "workspace/run_values.hpp"
 
 namespace tiezip {
@@ -63,6 +64,7 @@ class Run {
 
   std::unique_ptr<Runner> choose_runner() {
     if (request_.engine == Engine::Evaluator) return evaluator_runner(job_);
+    if (auto runner = recursion_runner(job_, threads_)) return runner;
     std::variant<Plan, Error> planned = job_.plan();
     if (const auto* refusal = std::get_if<Error>(&planned)) {
       if (request_.engine != Engine::Auto || trace_) throw Error(*refusal);

@@ -133,8 +133,9 @@ class NativeRunner : public Runner {
 
 class EvaluatorRunner : public Runner {
  public:
-  explicit EvaluatorRunner(RunJob& job) : job_(job), budget_(job.budget()), evaluator_(job.store(), budget_) {
-    evaluator_.run_partial_functions();
+  EvaluatorRunner(RunJob& job, Evaluator::Shortcut shortcut, const Budget& budget)
+      : job_(job), budget_(budget), evaluator_(job.store(), budget_) {
+    evaluator_.run_partial_functions(std::move(shortcut));
   }
 
   // Each call on the way down holds a few lists, of half the length of its caller's.
@@ -197,7 +198,10 @@ std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads
   return std::make_unique<NativeRunner>(job.request(), plan, threads);
 }
 
-std::unique_ptr<Runner> evaluator_runner(RunJob& job) { return std::make_unique<EvaluatorRunner>(job); }
+std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortcut,
+                                         std::optional<Budget> budget) {
+  return std::make_unique<EvaluatorRunner>(job, std::move(shortcut), budget.value_or(job.budget()));
+}
 
 Traffic scheduled_traffic(const Plan& plan) {
   const Cost cost = cost_of(plan);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rewriter/base/files.hpp"
+#include "rewriter/evaluate/evaluator.hpp"
 #include "workspace/run_job.hpp"
 
 namespace tiezip {
@@ -30,7 +31,9 @@ class Runner {
 // The first run's messages go to `trace`, unless it is null.
 std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, OutputFile* trace);
 std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads);
-std::unique_ptr<Runner> evaluator_runner(RunJob& job);
+// Its budget is the job's, unless one is given.
+std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortcut = {},
+                                         std::optional<Budget> budget = {});
 
 // What the cube would count.
 Traffic scheduled_traffic(const Plan& plan);

@@ -134,9 +134,10 @@ void RunJob::match_levels() {
 
 std::variant<Plan, Error> RunJob::plan() {
   if (const Function* partial = first_partial_in({&function_.body, 1})) {
-    return Error(fmt::format("`{}` has no schedule: `{}` is partial, so its calls depend on the data",
-                             request_.function, partial->name),
-                 "leave out --engine and --trace, and the evaluator runs it");
+    return Error(
+        fmt::format("`{}` has no schedule for the cube: `{}` is partial, so its calls depend on the data",
+                    request_.function, partial->name),
+        "leave out --engine and --trace, or use --engine native");
   }
   std::vector<int> levels;
   levels.reserve(inputs_.size());

@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "rewriter/values/value.hpp"
@@ -33,6 +34,8 @@ class KernelText {
   // Lane i is lane sources[i] of a and b, side by side.
   Name shuffle(const Name& a, const Name& b, const std::vector<int>& sources);
   void statement(const std::string& text);
+  // The statements since the last time, for code that is no pass over arrays.
+  std::string take_statements() { return std::exchange(statements_, {}); }
 
   // A variable that holds `value` when the kernel runs.
   std::string number(long value);

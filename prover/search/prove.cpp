@@ -83,7 +83,9 @@ class Session {
     note(impasses, "no rule, lemma or fact about scalars joins the two sides");
     if (!hints_.induction) return std::nullopt;
     if (theory_.sampler.has_model() && theory_.sampler.test(as_rule(root_)) == Sampler::Verdict::Fails) {
-      stuck = {root_, "it fails on some small values"};
+      stuck = {root_, first_partial_in(std::array{as_rule(root_).left, as_rule(root_).right})
+                          ? "it does not hold whatever the partial functions may be"
+                          : "it fails on some small values"};
       return std::nullopt;
     }
     if (auto proof = by_levels(theory_, root_)) return proof;

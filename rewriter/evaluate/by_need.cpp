@@ -53,7 +53,8 @@ std::size_t heap_in_use() {
 
 class ByNeed::Machine {
  public:
-  explicit Machine(const Interpretations& interpretations) : interpretations_(interpretations) {}
+  Machine(const Interpretations& interpretations, Evaluator::Shortcut shortcut)
+      : interpretations_(interpretations), shortcut_(std::move(shortcut)) {}
 
   Routine compile(std::span<const Term> parameters, std::span<const Term> results) {
     return by_need::compile(parameters, results,
@@ -184,8 +185,22 @@ class ByNeed::Machine {
       parameter = argument.is_filled || argument.owner ? argument : Slot{{}, at_.frame, *site.slots[i]};
       if (parameter.owner) ++parameter.owner->users;
     }
+    const bool is_outermost = at_.frame->routine->is_outermost;
     replaces_caller ? release(at_.frame) : waiting_.push_back(at_);
     at_ = {callee, 0};
+    if (is_outermost && shortcut_) try_shortcut(*site.function);
+  }
+
+  void try_shortcut(const Function& function) {
+    std::vector<Value> arguments;
+    for (const Slot& slot : std::span(at_.frame->slots).first(function.parameters.size())) {
+      if (!slot.is_filled) return;
+      arguments.push_back(slot.value);
+    }
+    if (std::optional<Value> value = shortcut_(function, arguments)) {
+      stack_.push_back(std::move(*value));
+      at_.next = at_.frame->routine->exit;
+    }
   }
 
   void interpret(const CallSite& site) {
@@ -243,6 +258,7 @@ class ByNeed::Machine {
   }
 
   const Interpretations& interpretations_;
+  Evaluator::Shortcut shortcut_;
   std::unordered_map<const Function*, std::vector<bool>> needed_;
   std::unordered_map<const Function*, Routine> routines_;
   std::deque<Frame> frames_;
@@ -255,12 +271,13 @@ class ByNeed::Machine {
   std::size_t unweighed_bytes_ = 0;
 };
 
-ByNeed::ByNeed(const Interpretations& interpretations)
-    : machine_(std::make_unique<Machine>(interpretations)) {}
+ByNeed::ByNeed(const Interpretations& interpretations, Evaluator::Shortcut shortcut)
+    : machine_(std::make_unique<Machine>(interpretations, std::move(shortcut))) {}
 ByNeed::~ByNeed() = default;
 
 std::vector<Value> ByNeed::evaluate(std::span<const Term> terms, Budget& budget) {
   Routine routine = machine_->compile({}, terms);
+  routine.is_outermost = true;
   return machine_->run(routine, {}, budget);
 }
 

@@ -14,8 +14,8 @@ using Interpretations = std::unordered_map<const Function*, Evaluator::Interpret
 // Throws Stopped when the budget runs out, and Error past limits::kRecursionBytes.
 class ByNeed {
  public:
-  // The meanings of the quantified functions.
-  explicit ByNeed(const Interpretations& interpretations);
+  // The interpretations are those of the quantified functions. The shortcut serves evaluate() alone.
+  ByNeed(const Interpretations& interpretations, Evaluator::Shortcut shortcut);
   ~ByNeed();
 
   // Of terms that have no variables.

@@ -103,7 +103,7 @@ class Evaluator::Machine {
 
   Interpretations interpretations;
 
-  void run_partial_functions() { by_need_.emplace(interpretations); }
+  void run_partial_functions(Shortcut shortcut) { by_need_.emplace(interpretations, std::move(shortcut)); }
 
   // A partial call that does not end at once is put off as a term, and so is all that uses it. This works out
   // those terms that are left in a result: the others were not needed.
@@ -327,8 +327,8 @@ void Evaluator::interpret(const Function& opaque, Interpretation meaning) {
   machine_->interpretations[&opaque] = std::move(meaning);
 }
 
-Evaluator& Evaluator::run_partial_functions() {
-  machine_->run_partial_functions();
+Evaluator& Evaluator::run_partial_functions(Shortcut shortcut) {
+  machine_->run_partial_functions(std::move(shortcut));
   return *this;
 }
 

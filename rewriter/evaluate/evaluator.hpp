@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <unordered_map>
 
 #include "rewriter/base/budget.hpp"
@@ -22,14 +23,16 @@ using Assignment = std::unordered_map<Term, Value>;
 class Evaluator {
  public:
   using Interpretation = std::function<Value(std::span<const Value>)>;
+  // A quicker way to the value of a partial call, if it knows one.
+  using Shortcut = std::function<std::optional<Value>(const Function&, std::span<const Value>)>;
 
   Evaluator(TermStore& store, Budget& budget);
   ~Evaluator();
 
   void interpret(const Function& opaque, Interpretation meaning);
   // From now on partial functions are run, by need. Until then they are as unknown as any opaque function, as
-  // a proof requires.
-  Evaluator& run_partial_functions();
+  // a proof requires. The shortcut is tried for each outermost call that does not end at once.
+  Evaluator& run_partial_functions(Shortcut shortcut = {});
 
   // A scalar variable with no value stands for itself.
   Value evaluate(Term term, const Assignment& variables = {});

@@ -28,6 +28,7 @@ class Compiler {
       }
     }
     for (const Term result : results) push(result, results.size() == 1);
+    routine_.exit = here();
     add(Form::Return);
     routine_.entries.resize(parameters.size());
     for (std::size_t slot = parameters.size(); slot < slotted_.size(); ++slot) {

@@ -49,6 +49,8 @@ struct Frame;
 // Scalar terms as code, which starts at 0 and leaves their values on the stack.
 struct Routine {
   std::vector<Order> code;
+  std::uint32_t exit = 0;  // the place of a Return
+  bool is_outermost = false;
   std::vector<std::uint32_t> entries;  // for each slot; the parameters' come first, and are unused
   std::vector<Value> constants;
   std::vector<Operation> operations;
