@@ -52,8 +52,8 @@ void RankReader::read_own_blocks(Input& input, Type element, std::span<const Por
     Series part = input.read_part(element, first + block * length, length);
     for (std::size_t atom = 0; atom < ports.size(); ++atom) {
       Column& column = part.columns[atom];
-      engine_.store(ports[atom], block,
-                    column.type() == Base::Int ? as_words(column, 0, length) : std::move(column));
+      if (column.type() == Base::Int) column = as_words(column, 0, length);
+      engine_.store(ports[atom], block, column);
     }
   }
 }

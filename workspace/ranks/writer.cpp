@@ -75,8 +75,7 @@ void RankWriter::write_block(std::fstream& file, Type element, std::span<const P
     Series items{element, atoms[0].block_length()};
     for (const Port& port : atoms) items.columns.push_back(engine_.load(port, block));
     file.seekp(written_);
-    write_npy_items(items, 0, items.length,
-                    [&](std::string_view bytes) { file.write(bytes.data(), std::ssize(bytes)); });
+    write_npy_items(items, 0, items.length, [&](std::string_view bytes) { file << bytes; });
   }
   for (const Port& port : atoms) written_ += port.block_bytes();
 }
