@@ -10,7 +10,7 @@
 #include "bench/peers.hpp"
 #include "exec/cube/cube.hpp"
 #include "exec/native/native.hpp"
-#include "exec/plan/lower.hpp"
+#include "exec/passes/pipeline.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/specs.hpp"
@@ -30,13 +30,21 @@ struct Settings {
 
 Plan plan_for(const Benchmark& benchmark, int level) {
   const std::shared_ptr<const Spec> spec =
-      open_spec(library_folder() / fmt::format("{}.pwl", benchmark.spec));
+      open_spec(fmt::format("{}/{}.pwl", TIEZIP_SOURCE_DIR, benchmark.spec));
   TermStore store;
   Specialiser specialiser(*spec, store, Purpose::Running);
   Budget budget;
   const Abstraction function =
       specialiser.function(std::string(benchmark.function), Type::named(benchmark.type));
-  return lower(store, verify_factors(store, analyse(store, function), budget), level);
+  return make_plan(store, function, std::vector(function.parameters.size(), level), budget);
+}
+
+std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>& which) {
+  std::vector<Column> columns;
+  columns.reserve(which.size());
+  for (const std::size_t column : which)
+    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.main.columns[column].level);
+  return columns;
 }
 
 template <class T>
@@ -44,13 +52,14 @@ std::span<T> parts_of(Column& column) {
   return {static_cast<T*>(column.data()), column.size() * column.element_bytes() / sizeof(T)};
 }
 
-void fill_randomly(Column& column) {
-  std::mt19937_64 random(column.size());
+void fill_randomly(Column& column, std::mt19937_64& random) {
   const auto real = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
   if (column.type().is_in({Base::F32, Base::C64})) {
     std::ranges::generate(parts_of<float>(column), real);
   } else if (column.type().is_in(kFloats)) {
     std::ranges::generate(parts_of<double>(column), real);
+  } else if (column.type() == Base::Bool) {
+    std::ranges::generate(parts_of<bool>(column), [&] { return real() < 0; });
   } else {
     for (std::size_t i = 0; i < column.size(); ++i)
       column.set(i, convert(Value::of(random()), Base::U64, column.type()));
@@ -100,22 +109,20 @@ std::string compile_time(const NativeKernel& kernel) {
 void compare(const Benchmark& benchmark, int level, const Settings& settings) {
   const Plan plan = plan_for(benchmark, level);
   NativeKernel kernel(plan, settings.native);
-  const auto column = [&] { return Column(*Type::named(benchmark.type), std::size_t{1} << level); };
-  Column in = column();
-  Column out = column();
+  std::vector<Column> in = columns_for(plan, plan.main.inputs);
+  std::vector<Column> out = columns_for(plan, plan.main.outputs);
   const std::function<void()> theirs = benchmark.peer.prepare(in, out);
-  const std::function<void()> ours = [&] {
-    static_cast<void>(kernel.run({&in, 1}, {&out, 1}, settings.threads));
-  };
-  fill_randomly(in);
+  const std::function<void()> ours = [&] { static_cast<void>(kernel.run(in, out, settings.threads)); };
+  std::mt19937_64 random(level);
+  for (Column& column : in) fill_randomly(column, random);
 
   theirs();
-  Column expected =
-      benchmark.peer.computes_the_same ? column() : std::move(run_on_cube(plan, {&in, 1}).outputs[0]);
-  if (benchmark.peer.computes_the_same)
-    std::ranges::swap_ranges(parts_of<char>(out), parts_of<char>(expected));
+  std::vector<Column> expected =
+      benchmark.peer.computes_the_same ? columns_for(plan, plan.main.outputs) : run_on_cube(plan, in).outputs;
+  for (std::size_t i = 0; i < out.size() && benchmark.peer.computes_the_same; ++i)
+    std::ranges::swap_ranges(parts_of<char>(out[i]), parts_of<char>(expected[i]));
   ours();
-  if (!agrees(out, expected))
+  if (!std::ranges::equal(out, expected, agrees))
     throw Error(fmt::format("{} on {} is wrong at n = {}", benchmark.function, benchmark.type, level));
 
   std::vector<double> our_seconds;
@@ -133,10 +140,11 @@ void compare(const Benchmark& benchmark, int level, const Settings& settings) {
 // It runs first, so that the process's peak memory is its own.
 void measure_large_fft(const Settings& settings) {
   constexpr int kLevel = 24;
-  NativeKernel kernel(plan_for({"transforms", "fft", "c128"}, kLevel), settings.native);
+  NativeKernel kernel(plan_for({"library/transforms", "fft", "c128"}, kLevel), settings.native);
   Column in(Base::C128, 1 << kLevel);
   Column out(Base::C128, in.size());
-  fill_randomly(in);
+  std::mt19937_64 random(in.size());
+  fill_randomly(in, random);
   static_cast<void>(kernel.run({&in, 1}, {&out, 1}, settings.threads));
   rusage usage{};
   ::getrusage(RUSAGE_SELF, &usage);
@@ -157,10 +165,11 @@ void run_benchmarks(const Settings& settings) {
       "| function | type | n | ours, µs | peer | peer, µs | peer over ours | compiling, s "
       "|\n|---|---|--:|--:|---|--:|--:|--:|\n");
   for (const Benchmark& benchmark : benchmarks()) {
-    if (!is_wanted(benchmark.function) &&
-        !is_wanted(fmt::format("{}:{}", benchmark.function, benchmark.type)))
-      continue;
-    for (const int level : settings.levels) compare(benchmark, level, settings);
+    const std::string_view name = benchmark.function.substr(0, benchmark.function.find(' '));
+    if (!is_wanted(name) && !is_wanted(fmt::format("{}:{}", name, benchmark.type))) continue;
+    for (const int level : settings.levels) {
+      if (level <= benchmark.highest_level) compare(benchmark, level, settings);
+    }
   }
 }
 

@@ -25,32 +25,58 @@ std::function<void()> fftw(Column& in, Column& out, unsigned effort) {
   return [plan] { fftw_execute(plan.get()); };
 }
 
-std::function<void()> measured_fftw(Column& in, Column& out) { return fftw(in, out, FFTW_MEASURE); }
+using Columns = std::span<Column>;
 
-std::function<void()> wht_loop(Column& in, Column& out) {
-  return [&] { plain_wht(static_cast<const float*>(in.data()), static_cast<float*>(out.data()), in.size()); };
+template <class T>
+T* atoms(Column& column) {
+  return static_cast<T*>(column.data());
 }
 
-std::function<void()> copy(Column& in, Column& out) {
-  return [&] { std::memcpy(out.data(), in.data(), in.size() * in.element_bytes()); };
+std::function<void()> measured_fftw(Columns in, Columns out) { return fftw(in[0], out[0], FFTW_MEASURE); }
+
+template <class T, void (*Loop)(const T*, T*, std::size_t)>
+std::function<void()> plain(Columns in, Columns out) {
+  return [=] { Loop(atoms<T>(in[0]), atoms<T>(out[0]), in[0].size()); };
 }
 
+std::function<void()> adder(Columns in, Columns out) {
+  return [=] {
+    *atoms<bool>(out[1]) =
+        plain_add(atoms<bool>(in[0]), atoms<bool>(in[1]), atoms<bool>(out[0]), in[0].size());
+  };
+}
+
+std::function<void()> copy(Columns in, Columns out) {
+  return [=] { std::memcpy(out[0].data(), in[0].data(), in[0].size() * in[0].element_bytes()); };
+}
+
+constexpr Peer kScan{"std::inclusive_scan", plain<std::uint64_t, standard_scan>};
+constexpr Peer kSort{"std::sort", plain<std::int32_t, standard_sort>};
 constexpr Peer kFftw{"FFTW", measured_fftw};
 constexpr Peer kCopy{"memcpy", copy, false};
 
 constexpr std::array kBenchmarks = {
-    Benchmark{"transforms", "fft", "c128", kFftw},
-    Benchmark{"transforms", "fft", "c64", kFftw},
-    Benchmark{"transforms", "wht", "f32", {"plain loop", wht_loop}},
-    Benchmark{"transforms", "ifft", "c128", kCopy},
-    Benchmark{"transforms", "fft", "mod998244353", kCopy},
-    Benchmark{"paper", "inv", "f64", kCopy},
-    Benchmark{"paper", "rev", "f64", kCopy},
-    Benchmark{"paper", "rr", "f64", kCopy},
-    Benchmark{"paper", "max", "i32", kCopy},
-    Benchmark{"paper", "sms", "i64", kCopy},
-    Benchmark{"scans", "psum", "i64", kCopy},
-    Benchmark{"permutations", "up", "i64", kCopy},
+    Benchmark{"library/transforms", "fft", "c128", kFftw},
+    Benchmark{"library/transforms", "fft", "c64", kFftw},
+    Benchmark{"library/transforms", "wht", "f32", {"plain loop", plain<float, plain_wht>}},
+    Benchmark{"library/transforms", "ifft", "c128", kCopy},
+    Benchmark{"library/transforms", "fft", "mod998244353", kCopy},
+    Benchmark{"library/paper", "inv", "f64", kCopy},
+    Benchmark{"library/paper", "rev", "f64", kCopy},
+    Benchmark{"library/paper", "rr", "f64", kCopy},
+    Benchmark{"library/paper", "max", "i32", kCopy},
+    Benchmark{"library/paper", "sms", "i64", kCopy},
+    Benchmark{"library/scans", "psum", "i64", kCopy},
+    Benchmark{"library/permutations", "up", "i64", kCopy},
+    Benchmark{"library/scans", "lf (+) 0", "i64", kScan},
+    Benchmark{"library/scans", "scan (+)", "i64", kScan},
+    Benchmark{"library/sorting", "total", "i64", {"std::reduce", plain<std::uint64_t, standard_total>}},
+    Benchmark{"library/sorting", "batcher", "i32", kSort},
+    Benchmark{"library/sorting", "bitonic", "i32", kSort},
+    Benchmark{"library/adders", "ripple false", "bool", {"plain loop", adder}},
+    Benchmark{"bench/wavelets", "haar", "f32", {"plain loop", plain<float, plain_haar>}},
+    Benchmark{
+        "library/transforms", "dft", "mod998244353", {"Horner's rule", plain<std::uint32_t, plain_dft>}, 12},
 };
 
 }  // namespace

@@ -92,15 +92,14 @@ class NativeRunner : public Runner {
   NativeRunner(const RunRequest& request, const Plan& plan, int threads)
       : request_(request), plan_(plan), threads_(threads) {}
 
-  // Each column that a stage writes, and as much again for the kernel's tables and working copies.
+  // The outputs, and as much again for working memory, of which the kernel checks its own figure.
   double bytes() const override {
-    std::size_t per_node = 0;
-    for (const Operation& operation : plan_.main.operations) {
-      const Stage& stage = std::get<Stage>(operation);
-      for (const std::size_t column : stage.writes)
-        per_node += 2 * element_bytes(plan_.main.columns[column].atom);
+    double bytes = 0;
+    for (const std::size_t column : plan_.main.outputs) {
+      const Slot slot = plan_.main.columns[column];
+      bytes += std::ldexp(2 * element_bytes(slot.atom), slot.level);
     }
-    return std::ldexp(per_node, plan_.level);
+    return bytes;
   }
 
   std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
@@ -120,7 +119,7 @@ class NativeRunner : public Runner {
   void report(RunResult& result) const override {
     result.engine = Engine::Native;
     result.traffic = scheduled_traffic(plan_);
-    result.threads = threads_;
+    result.threads = kernel_->has_threads() ? threads_ : 1;
     result.compile_seconds = kernel_->compile_seconds();
   }
 

@@ -28,6 +28,7 @@ namespace bp = boost::process;
 namespace {
 
 constexpr std::size_t kLargestFile = std::size_t{1} << 30;
+constexpr std::uintmax_t kLargestCache = std::uintmax_t{256} << 20;
 constexpr const char* kRemedy = "set CXX to GCC 12 or Clang 14 or later, or use --engine cube";
 
 // Contraction is for complex numbers: the generated code shields real ones from it.
@@ -99,10 +100,29 @@ bool is_intact(const fs::path& entry, const std::string& key) {
   }
 }
 
+// Removes the entries that have gone unused longest, until the rest fit.
+void trim_cache(const fs::path& folder) {
+  std::error_code ignored;
+  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    std::error_code problem;
+    const std::uintmax_t bytes = entry.file_size(problem);
+    if (!problem && entry.path().extension() == ".so")
+      entries.emplace_back(entry.last_write_time(ignored), bytes, entry.path());
+  }
+  std::ranges::sort(entries, std::greater());
+  std::uintmax_t total = 0;
+  for (const auto& [used, bytes, path] : entries) {
+    total += bytes;
+    if (total > kLargestCache) fs::remove(path, ignored);
+  }
+}
+
 bool store(const fs::path& entry, const std::string& key, const fs::path& library) {
   try {
     const std::string bytes = read_file(library, kLargestFile);
     write_file(entry, bytes + digest(key + bytes));
+    trim_cache(entry.parent_path());
     return true;
   } catch (const Error&) {
     return false;
@@ -187,6 +207,8 @@ Library Compiler::load(const std::string& source) const {
   const std::string key = key_of(source);
   const std::optional<fs::path> entry = entry_path(key);
   if (entry && is_intact(*entry, key)) {
+    std::error_code ignored;
+    fs::last_write_time(*entry, fs::file_time_type::clock::now(), ignored);
     if (void* handle = open_library(*entry)) return {handle};
   }
   const auto start = std::chrono::steady_clock::now();

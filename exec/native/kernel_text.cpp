@@ -143,7 +143,8 @@ KernelText::Finished KernelText::finish(int loop_bits) {
   return {fmt::format("{}{}{}{}  }}\n{}  return {};\n", fmt::join(classes, ""), preamble_, loop, statements_,
                       ending_.empty() ? "" : "  " + ending_ + ";\n",
                       types_.contains(Base::Int) ? "as_int.overflowed()" : "false"),
-          numbers_};
+          numbers_, lanes_, std::ldexp(std::ranges::count(statements_, '\n'), loop_bits),
+          folded({footprints_.begin(), footprints_.end()}, loop_bits)};
 }
 
 }  // namespace tiezip::native

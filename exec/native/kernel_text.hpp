@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "exec/native/sharing.hpp"
 #include "rewriter/values/value.hpp"
 
 namespace tiezip::native {
@@ -45,11 +46,16 @@ class KernelText {
   std::string cursor(const std::vector<long>& strides);
   // How far that sum will have moved in the next block.
   std::string cursor_leap(const std::vector<long>& strides);
+  // Notes what the statements load or store. Its strides are a cursor's.
+  void touch(Footprint footprint) { footprints_.insert(std::move(footprint)); }
   void end_with(const std::string& statement) { ending_ = statement; }
 
   struct Finished {
     std::string body;
     std::vector<long> numbers;
+    int lanes = 1;
+    double work = 0;  // statements run
+    Footprints footprints;
   };
   // The statements run once for each setting of the cursors' first `loop_bits` dimensions.
   Finished finish(int loop_bits);
@@ -64,6 +70,7 @@ class KernelText {
   std::map<int, std::string> pointers_;
   std::vector<std::vector<long>> cursors_;
   std::vector<long> numbers_;
+  std::set<Footprint> footprints_;
   bool leaps_ = false;
   std::string preamble_;
   std::string statements_;

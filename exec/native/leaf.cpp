@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "exec/native/formula_text.hpp"
+#include "exec/native/lanes.hpp"
 
 namespace tiezip::native {
 namespace {
@@ -27,8 +28,8 @@ struct Batch {
 
 class LeafWriter {
  public:
-  LeafWriter(Program& program, const Plan& plan)
-      : program_(program), plan_(plan), text_(program.lane_bits()) {}
+  LeafWriter(Program& program, const Flattener& flattener)
+      : program_(program), flattener_(flattener), text_(program.lane_bits()) {}
 
   NodeId write(std::size_t procedure, const Row& row_in, const Row& row_out, Buffer from, Buffer to) {
     std::vector<Element> elements = load(row_in, from);
@@ -52,16 +53,19 @@ class LeafWriter {
     return locations_.size() - 1;
   }
 
-  std::string address(Buffer buffer, const Row& row, std::size_t atom, int half) {
-    return fmt::format("{} + {}", text_.pointer(row[atom], program_.array(buffer, row, atom, 0), true),
-                       half * text_.lanes());
+  std::string address(Buffer buffer, const Row& row, std::size_t atom, int half, bool writes) {
+    const int array = program_.array(buffer, row, atom, 0);
+    const int offset = half * text_.lanes();
+    text_.touch({array, writes, offset, {}, {{text_.lanes(), 1}}});
+    return fmt::format("{} + {}", text_.pointer(row[atom], array, true), offset);
   }
 
   std::vector<Element> load(const Row& row, Buffer from) {
     std::vector<Element> elements(2 * text_.lanes());
     for (int index = 0; index < std::ssize(elements); ++index) {
       for (std::size_t atom = 0; atom < row.size(); ++atom) {
-        const Name vector = text_.call(row[atom], "load", {address(from, row, atom, index / text_.lanes())});
+        const Name vector =
+            text_.call(row[atom], "load", {address(from, row, atom, index / text_.lanes(), false)});
         elements[index].push_back(add_atom({0, vector, index % text_.lanes()}));
       }
     }
@@ -73,14 +77,14 @@ class LeafWriter {
       for (std::size_t atom = 0; atom < row.size(); ++atom) {
         const Name vector = gather([&](int lane) { return elements[half * text_.lanes() + lane][atom]; });
         text_.statement(fmt::format("{}::store<false>({}, {})", class_of(row[atom]),
-                                    address(to, row, atom, half), vector));
+                                    address(to, row, atom, half, true), vector));
       }
     }
   }
 
   // Runs the procedure on the atoms' numbers, and notes the tasks.
   void follow(std::size_t procedure, std::vector<Element>& elements) {
-    for (const PlanStep& step : plan_.procedures[procedure].steps)
+    for (const PlanStep& step : flattener_.procedure(procedure).steps)
       std::visit([&](const auto& kind) { follow(kind, elements); }, step);
   }
 
@@ -170,30 +174,17 @@ class LeafWriter {
     }
   }
 
-  // Each shuffle brings in the lanes of one more vector.
   Name gather(const std::function<Atom(int)>& atom_at) {
-    std::vector<Location> wanted(text_.lanes());
-    for (int lane = 0; lane < text_.lanes(); ++lane) wanted[lane] = locations_[atom_at(lane)];
-    while (true) {
-      const Name first = wanted[0].vector;
-      const auto other = std::ranges::find_if(wanted, [&](const Location& at) { return at.vector != first; });
-      const Name second = other == wanted.end() ? first : other->vector;
-      const auto is_reached = [&](const Location& at) { return at.vector == first || at.vector == second; };
-      std::vector<int> sources(text_.lanes());
-      for (int lane = 0; lane < text_.lanes(); ++lane)
-        sources[lane] = is_reached(wanted[lane])
-                            ? wanted[lane].lane + (wanted[lane].vector == first ? 0 : text_.lanes())
-                            : lane;
-      Name merged = text_.shuffle(first, second, sources);
-      if (std::ranges::all_of(wanted, is_reached)) return merged;
-      for (int lane = 0; lane < text_.lanes(); ++lane) {
-        if (is_reached(wanted[lane])) wanted[lane] = {0, merged, lane};
-      }
+    Lanes wanted(text_.lanes());
+    for (int lane = 0; lane < text_.lanes(); ++lane) {
+      const Location& location = locations_[atom_at(lane)];
+      wanted[lane] = {location.vector, location.lane};
     }
+    return assemble(text_, {wanted})[0];
   }
 
   Program& program_;
-  const Plan& plan_;
+  const Flattener& flattener_;
   KernelText text_;
   std::vector<Location> locations_;
   std::vector<std::vector<Batch>> rounds_;
@@ -201,9 +192,9 @@ class LeafWriter {
 
 }  // namespace
 
-NodeId write_leaf(Program& program, const Plan& plan, std::size_t procedure, const Row& row_in,
+NodeId write_leaf(Program& program, const Flattener& flattener, std::size_t procedure, const Row& row_in,
                   const Row& row_out, Buffer from, Buffer to) {
-  return LeafWriter(program, plan).write(procedure, row_in, row_out, from, to);
+  return LeafWriter(program, flattener).write(procedure, row_in, row_out, from, to);
 }
 
 }  // namespace tiezip::native

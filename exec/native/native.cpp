@@ -30,12 +30,21 @@ std::optional<std::string> formula_refusal(const Formula& formula) {
   return std::nullopt;
 }
 
+// The inputs and then the outputs.
+std::vector<Slot> given_columns(const Plan& plan) {
+  std::vector<Slot> slots;
+  for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
+    for (const std::size_t column : *columns) slots.push_back(plan.main.columns[column]);
+  }
+  return slots;
+}
+
 // Of the 64-bit copies of its columns of int.
 double word_bytes(const Plan& plan) {
-  const auto is_int = [&](std::size_t column) { return plan.main.columns[column].atom == Base::Int; };
-  return std::ldexp(8.0 * (std::ranges::count_if(plan.main.inputs, is_int) +
-                           std::ranges::count_if(plan.main.outputs, is_int)),
-                    plan.level);
+  double bytes = 0;
+  for (const Slot& column : given_columns(plan))
+    bytes += column.atom == Base::Int ? std::ldexp(8, column.level) : 0;
+  return bytes;
 }
 
 // False if one does not fit.
@@ -82,8 +91,7 @@ struct NativeKernel::Loaded {
   native::Library library;
   int (*run)(void* state, void* const* columns, int threads);
   std::unique_ptr<void, void (*)(void*)> state;
-  std::size_t size;
-  std::vector<Type> types;                   // of the inputs and then the outputs
+  std::vector<Slot> slots;                   // of the inputs and then the outputs
   std::vector<std::optional<Column>> words;  // likewise: the 64-bit copy of each column of int
 };
 
@@ -99,22 +107,19 @@ NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
   }
   const native::GeneratedCode code = code_for(plan, options);
   require_memory(code.working_bytes + word_bytes(plan), "the native engine");
+  if (!compiler->has_cached(code.text)) code.shared_loops.check();
   const native::Library library = compiler->load(code.text);
   const auto create = reinterpret_cast<void* (*)()>(library.symbol("tiezip_create"));
   const auto destroy = reinterpret_cast<void (*)(void*)>(library.symbol("tiezip_destroy"));
   const auto run = reinterpret_cast<decltype(Loaded::run)>(library.symbol("tiezip_run"));
-  loaded_ = std::make_unique<Loaded>(Loaded{library, run, {create(), destroy}, std::size_t{1} << plan.level});
+  loaded_ = std::make_unique<Loaded>(Loaded{library, run, {create(), destroy}, given_columns(plan)});
   if (!loaded_->state) throw std::bad_alloc();
   const auto array = reinterpret_cast<void* (*)(void*, int)>(library.symbol("tiezip_array"));
   for (const auto& [number, sources] : code.routes)
     std::ranges::copy(sources, static_cast<std::uint32_t*>(array(loaded_->state.get(), number)));
-  for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
-    for (const std::size_t column : *columns) {
-      loaded_->types.push_back(plan.main.columns[column].atom);
-      loaded_->words.emplace_back();
-      if (plan.main.columns[column].atom == Base::Int)
-        loaded_->words.back().emplace(Base::I64, loaded_->size);
-    }
+  for (const Slot& slot : loaded_->slots) {
+    loaded_->words.emplace_back();
+    if (slot.atom == Base::Int) loaded_->words.back().emplace(Base::I64, std::size_t{1} << slot.level);
   }
 }
 
@@ -124,18 +129,24 @@ NativeKernel::~NativeKernel() = default;
 
 double NativeKernel::compile_seconds() const { return loaded_->library.compile_seconds; }
 
+bool NativeKernel::has_threads() const {
+  return reinterpret_cast<bool (*)()>(loaded_->library.symbol("tiezip_has_threads"))();
+}
+
 NativeOutcome NativeKernel::run_on_words(std::span<void* const> columns, int threads) {
-  return loaded_->run(loaded_->state.get(), columns.data(), threads) == 0 ? NativeOutcome::Done
-                                                                          : NativeOutcome::IntOverflow;
+  const int status = loaded_->run(loaded_->state.get(), columns.data(), threads);
+  if (status > 1) throw std::bad_alloc();
+  return status == 0 ? NativeOutcome::Done : NativeOutcome::IntOverflow;
 }
 
 NativeOutcome NativeKernel::run(std::span<const Column> inputs, std::span<Column> outputs, int threads) {
-  std::vector<void*> columns(loaded_->types.size());
+  std::vector<void*> columns(loaded_->slots.size());
   if (inputs.size() + outputs.size() != columns.size())
     throw std::logic_error("a plan is given the wrong columns");
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Column& column = i < inputs.size() ? inputs[i] : outputs[i - inputs.size()];
-    if (column.type() != loaded_->types[i] || column.size() != loaded_->size) {
+    if (column.type() != loaded_->slots[i].atom || column.size() != std::size_t{1}
+                                                                        << loaded_->slots[i].level) {
       throw std::logic_error("a plan is given a column of the wrong type or size");
     }
     std::optional<Column>& words = loaded_->words[i];

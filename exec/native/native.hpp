@@ -41,9 +41,11 @@ class NativeKernel {
 
   // 0 if it came from the cache.
   double compile_seconds() const;
+  // False if the compiler has no OpenMP library, so that every run is on one thread.
+  bool has_threads() const;
 
-  // The columns are those of Plan::inputs and Plan::outputs, in order, each of 2^level atoms. Inputs are
-  // never changed. It may be called again, but not from two threads at once.
+  // The columns are the inputs and outputs of Plan::main, in order. An output may be one of the inputs, and
+  // no other input is changed. It may be called again, but not from two threads at once.
   [[nodiscard]] NativeOutcome run(std::span<const Column> inputs, std::span<Column> outputs, int threads);
   // The same on the arrays of the inputs and then the outputs, with 64-bit integers for int.
   [[nodiscard]] NativeOutcome run_on_words(std::span<void* const> columns, int threads);

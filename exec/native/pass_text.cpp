@@ -55,11 +55,15 @@ class PassWriter {
     return strides_over(loops_, [&](int dimension) { return signed_stride(place, dimension); });
   }
 
-  std::string address(const Place& place, const Row& row, std::size_t atom, std::size_t vector) {
+  std::string address(const Place& place, const Row& row, std::size_t atom, std::size_t vector, bool writes) {
     const long elements = std::accumulate(place.strides.begin(), place.strides.end(), long{text_.lanes()});
     const int array = program_.array(place.buffer, row, atom, elements);
     const std::string pointer = text_.pointer(row[atom], array, holds_list(place.buffer));
-    auto offset = static_cast<long>(place.flips);
+    Footprint footprint{
+        array, writes, static_cast<long>(place.flips), loop_strides(place), {{text_.lanes(), 1}}};
+    for (const int dimension : registers_) footprint.inner.push_back({2, signed_stride(place, dimension)});
+    text_.touch(footprint);
+    long offset = footprint.origin;
     for (std::size_t bit = 0; bit < registers_.size(); ++bit)
       offset += (vector >> bit & 1) * signed_stride(place, registers_[bit]);
     std::string& name = offsets_[{place.buffer, offset}];
@@ -75,7 +79,7 @@ class PassWriter {
     const Row& row = placed_.pass.row_in;
     for (std::size_t vector = 0; vector < vectors_.size(); ++vector) {
       for (std::size_t atom = 0; atom < row.size(); ++atom) {
-        const std::string from = address(placed_.from, row, atom, vector);
+        const std::string from = address(placed_.from, row, atom, vector, false);
         vectors_[vector].push_back(
             text_.call(row[atom], fmt::format("load{}", suffix(placed_.from, row[atom])), {from}));
         if (placed_.prefetches)
@@ -94,7 +98,7 @@ class PassWriter {
         const Name flipped = text_.shuffle(vectors_[vector][atom], vectors_[vector][atom], sources);
         text_.statement(fmt::format("{}::store{}<{}>({}, {})", class_of(row[atom]),
                                     suffix(placed_.to, row[atom]), placed_.streams,
-                                    address(placed_.to, row, atom, vector), flipped));
+                                    address(placed_.to, row, atom, vector, true), flipped));
       }
     }
     if (placed_.streams) text_.end_with("finish_streaming()");

@@ -16,11 +16,7 @@ long size_of(const Instruction& instruction) {
 }
 
 // For every two vectors.
-long size_of(const Action& action) {
-  long size = 0;
-  for (const Instruction& instruction : action.formula->code) size += size_of(instruction);
-  return action.across ? size : 2 * size;
-}
+long size_of(const Action& action) { return instruction_count(*action.formula) * (action.across ? 1 : 2); }
 
 long vectors_in(const Row& row) {
   return std::ssize(row) + std::ranges::count_if(row, [](Type atom) { return atom.is_in(kComplexFloats); });
@@ -111,6 +107,12 @@ class Cutter {
 };
 
 }  // namespace
+
+long instruction_count(const Formula& formula) {
+  long size = 0;
+  for (const Instruction& instruction : formula.code) size += size_of(instruction);
+  return size;
+}
 
 std::vector<Pass> cut_into_passes(const Sweep& sweep, Row row, int lane_bits, const Target& target) {
   Cutter cutter(sweep, std::move(row), lane_bits, target);

@@ -18,6 +18,9 @@ struct Pass {
   int lane_flips = 0;  // lane i is stored as lane i xor this
 };
 
+// An estimate, for one vector.
+long instruction_count(const Formula& formula);
+
 // Cuts a sweep into at least one pass. A dimension enters or leaves the lanes once at most, so a sweep that
 // does not permute keeps each element in its place.
 std::vector<Pass> cut_into_passes(const Sweep& sweep, Row row, int lane_bits, const Target& target);

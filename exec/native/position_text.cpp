@@ -85,7 +85,7 @@ class PositionWriter {
       for (const int dimension : *part) turns.push_back(factor.turn * weight(dimension));
     }
     const std::string table =
-        text_.pointer(factor.type, program_.table(factor, turns, 1 << lanes.size()), false);
+        text_.pointer(factor.type, program_.table(text_, factor, turns, 1 << lanes.size()), false);
     const std::string row = text_.cursor(strides_over(
         loops_, [&](int dimension) { return has(rows, dimension) ? 1L << place_of(rows, dimension) : 0; }));
     const char* load = lanes.empty() ? "load_one" : factor.type.is_in(kComplexFloats) ? "load_split" : "load";

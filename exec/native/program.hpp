@@ -26,34 +26,61 @@ inline bool holds_list(Buffer buffer) { return buffer < Buffer::SecondCache; }
 long atom_bytes(Type atom);
 long element_bytes(const Row& row);
 
+// What an array takes of the stack, so that the next one is aligned and starts in another set of the cache.
+long stack_room(long bytes);
+// Whether a list of that size is.
+bool is_worth_sharing(long bytes);
+
 // A node of the schedule. See runtime/schedule.inc.
 using NodeId = int;
+
+// For the length of a call, `array` starts that many bytes into `base`.
+struct Binding {
+  static constexpr int kStack = -1;
+  int array = 0;
+  int base = kStack;
+  long bytes = 0;
+};
 
 // The generated file while it is being put together: arrays, kernels and the schedule that calls them.
 class Program {
  public:
+  // The first arrays are the plan's inputs and then its outputs.
   Program(const Plan& plan, const Target& target, Routes routes);
 
   const Target& target() const { return target_; }
-  int level() const { return plan_.level; }
-  // A vector has as many lanes as fit the widest atom, and a list has at least two vectors, or one element.
-  int lane_bits() const { return lane_bits_; }
+  // A vector has as many lanes as fit the widest atom. A loop, which may shuffle them in any way, has at
+  // most 16.
+  int loop_lane_bits() const { return std::min(most_lane_bits_, 4); }
+  // An array that calls bind.
+  int bound_array(std::size_t family, std::size_t number);
 
-  void begin(const Stage& stage);
+  void begin_stage(int level);
+  // Of the stage, whose list has at least two vectors, or one element.
+  int level() const { return level_; }
+  int lane_bits() const { return lane_bits_; }
   // The array for one atom of a row, with room for at least that many.
   int array(Buffer buffer, const Row& row, std::size_t atom, long elements);
-  // An array of multipliers, as table_seeds() describes it, which is read `lanes` at a time.
-  int table(const Factor& factor, std::span<const Turn> turns, int lanes);
+  // The bytes of each array that holds the stage's list. Its call binds them.
+  const std::map<int, long>& stage_lists() const { return stage_lists_; }
+
+  // An array of multipliers, as table_seeds() describes it, which a kernel reads `lanes` at a time.
+  int table(const KernelText& kernel, const Factor& factor, std::span<const Turn> turns, int lanes);
   int route_table(const RouteStep& route);
 
   NodeId pass(const KernelText::Finished& kernel);
   // `bytes` is the size of the list that threads might share, and 0 within a block.
   NodeId repeat(int bits, const std::vector<NodeId>& children, long bytes);
   NodeId fork(int half_level, NodeId low, NodeId high, long bytes);
+  // The caller has `stack_bytes` of the stack in use.
+  NodeId call(const std::vector<Binding>& bindings, const std::vector<NodeId>& children, long stack_bytes);
+  // Calls that start at the top of the stack, whichever thread's it is, and need at most `stack_bytes` of it.
+  NodeId side_by_side(const std::vector<NodeId>& calls, const std::vector<Footprints>& footprints,
+                      long stack_bytes);
 
-  std::string text(const std::vector<NodeId>& stages);
-  double working_bytes() const;
-  std::map<int, std::vector<std::uint32_t>> missing_routes() const;
+  long kernel_lines() const { return kernel_lines_; }
+  // The last node is the root, which needs that much stack.
+  GeneratedCode finish(long stack_bytes) const;
 
  private:
   struct Array {
@@ -61,29 +88,47 @@ class Program {
     long bytes = 0;
     std::string filling;
   };
+  struct Node {
+    std::string_view shape;
+    bool is_shared = false;
+    std::string rest;
+    double work = 0;        // in statements run
+    Footprints footprints;  // within a stage or a loop
+  };
   using Slot = std::tuple<Buffer, Type, long>;  // the last counts earlier atoms of that type in the row
 
-  int column_array(std::size_t column);
+  std::string body(long stack_bytes) const;
   int add_array(Array array);
-  NodeId parent(std::string_view shape, int bits, const std::vector<NodeId>& children, long bytes);
+  std::size_t add_numbers(const std::vector<long>& numbers);
+  NodeId add_node(Node node);
+  NodeId parent(std::string_view shape, bool is_shared, std::size_t bits, const std::vector<NodeId>& children,
+                double turns = 1);
+  Footprints footprints_of(const std::vector<NodeId>& nodes) const;
+  bool any_is_shared(const std::vector<NodeId>& nodes) const;
 
   const Plan& plan_;
   Target target_;
   Routes routes_;
-  int lane_bits_;
+  int most_lane_bits_;
+  int level_ = 0;
+  int lane_bits_ = 0;
   std::vector<Array> arrays_;
-  std::map<std::size_t, int> columns_;
-  std::map<Slot, int> stage_columns_;
-  std::map<Slot, int> work_arrays_;
+  std::map<std::pair<std::size_t, std::size_t>, int> bound_arrays_;
+  std::map<Slot, int> stage_arrays_;
+  std::map<int, long> stage_lists_;
   std::map<std::string, int> tables_;
   std::map<std::vector<std::uint32_t>, int> route_tables_;
-  std::map<std::string, int> kernels_;
-  std::string definitions_;
+  std::map<std::pair<int, std::string>, int> kernels_;
+  std::map<int, std::string> definitions_;  // by the number of lanes
+  std::string route_text_;
+  long kernel_lines_ = 0;
+  std::map<std::vector<long>, std::size_t> number_rows_;
   std::string numbers_;
   std::size_t number_count_ = 0;
   std::vector<NodeId> children_;
-  std::vector<std::string> nodes_;
-  long largest_bytes_ = 0;
+  std::vector<Node> nodes_;
+  SharedLoops shared_loops_;
+  long task_stack_bytes_ = 0;
 };
 
 }  // namespace tiezip::native

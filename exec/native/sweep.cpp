@@ -57,12 +57,20 @@ std::vector<const Formula*> formulas_of(const Plan& plan) {
   return formulas;
 }
 
-Flattener::Flattener(const Plan& plan) : plan_(plan) {
-  for (const Procedure& procedure : plan.procedures) {
-    results_.push_back(result(procedure.steps));
-    is_uniform_.push_back(
-        std::ranges::all_of(procedure.steps, [&](const PlanStep& step) { return is_uniform(step); }));
-  }
+Flattener::Flattener(const Plan& plan) {
+  for (const Procedure& procedure : plan.procedures) note(procedure);
+}
+
+std::size_t Flattener::add(Procedure procedure) {
+  note(added_.emplace_back(std::move(procedure)));
+  return procedures_.size() - 1;
+}
+
+void Flattener::note(const Procedure& procedure) {
+  procedures_.push_back(&procedure);
+  results_.push_back(result(procedure.steps));
+  is_uniform_.push_back(
+      std::ranges::all_of(procedure.steps, [&](const PlanStep& step) { return is_uniform(step); }));
 }
 
 std::optional<Row> Flattener::result(std::span<const PlanStep> steps) const {
@@ -98,20 +106,20 @@ void Flattener::append(const PlanStep& step, Dimensions& window, Sweep& sweep) c
     const auto& split = std::get<SplitStep>(step);
     const int dimension = window[split.bit];
     window.erase(window.begin() + split.bit);
-    for (const PlanStep& inner : plan_.procedures[split.low].steps) append(inner, window, sweep);
+    for (const PlanStep& inner : procedures_[split.low]->steps) append(inner, window, sweep);
     window.insert(window.begin() + split.bit, dimension);
   }
 }
 
 std::vector<Piece> Flattener::pieces(std::size_t procedure) const {
-  const int level = plan_.procedures[procedure].level;
+  const int level = procedures_[procedure]->level;
   std::vector<Piece> pieces;
   Sweep sweep{.order = first_dimensions(level)};
   const auto close_sweep = [&] {
     if (!sweep.actions.empty() || sweep.permutes()) pieces.emplace_back(sweep);
     sweep = {.order = first_dimensions(level)};
   };
-  for (const PlanStep& step : plan_.procedures[procedure].steps) {
+  for (const PlanStep& step : procedures_[procedure]->steps) {
     if (is_uniform(step)) {
       append(step, sweep.order, sweep);
       continue;

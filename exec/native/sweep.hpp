@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <list>
 #include <optional>
 #include <span>
 #include <variant>
@@ -68,6 +69,10 @@ class Flattener {
  public:
   explicit Flattener(const Plan& plan);
 
+  const Procedure& procedure(std::size_t number) const { return *procedures_[number]; }
+  // Returns its number, which follows the plan's.
+  std::size_t add(Procedure procedure);
+
   // Whether the procedure has no fork and no route.
   bool is_uniform(std::size_t procedure) const { return is_uniform_[procedure]; }
   Row result(std::size_t procedure, const Row& given) const { return results_[procedure].value_or(given); }
@@ -77,10 +82,12 @@ class Flattener {
   std::vector<Piece> pieces(std::size_t procedure) const;
 
  private:
+  void note(const Procedure& procedure);
   bool is_uniform(const PlanStep& step) const;
   void append(const PlanStep& step, Dimensions& window, Sweep& sweep) const;
 
-  const Plan& plan_;
+  std::vector<const Procedure*> procedures_;
+  std::list<Procedure> added_;
   std::vector<bool> is_uniform_;
   std::vector<std::optional<Row>> results_;
 };

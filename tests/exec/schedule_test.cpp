@@ -8,11 +8,11 @@
 #include "exec/plan/cost.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/specialise/specialiser.hpp"
-#include "tests/exec/random_plan.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/plans.hpp"
 #include "tests/support/random_general.hpp"
+#include "tests/support/random_plan.hpp"
 
 namespace tiezip {
 namespace {

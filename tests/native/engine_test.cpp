@@ -5,6 +5,7 @@
 
 #include "exec/native/compiler.hpp"
 #include "exec/native/generate.hpp"
+#include "exec/native/sweep.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
 #include "tests/native/support.hpp"
@@ -55,6 +56,56 @@ TEST_CASE("a cached kernel is used unless it is damaged", "[engine]") {
   }
   check_against_cube(plan);
   CHECK(is_native_cached(plan));
+}
+
+TEST_CASE("a full cache loses the entries that have gone unused longest", "[engine]") {
+  const TempFolder folder;
+  const Variable cache("TIEZIP_CACHE", folder.path("cache"));
+  check_against_cube(squares("i16"));
+  const fs::path used = fs::directory_iterator(folder.path("cache/native"))->path();
+  const fs::path large = folder.write("cache/native/large.so", "");
+  fs::resize_file(large, 256 << 20);
+  const auto now = fs::file_time_type::clock::now();
+  fs::last_write_time(used, now - std::chrono::hours(2));
+  fs::last_write_time(large, now - std::chrono::hours(1));
+  for (const char* type : {"i16", "u16"}) check_against_cube(squares(type));
+  CHECK_FALSE(fs::exists(large));
+  CHECK(is_native_cached(squares("i16")));
+  CHECK(is_native_cached(squares("u16")));
+}
+
+TEST_CASE("a compiler without OpenMP gives a kernel that says so", "[engine]") {
+  const TempFolder folder;
+  const fs::path script = folder.write(
+      "cxx", "#!/bin/sh\ncase \"$*\" in *-fopenmp*) echo no openmp; exit 1;; esac\nexec c++ \"$@\"\n");
+  fs::permissions(script, fs::perms::owner_all);
+  const Variable cache("TIEZIP_CACHE", folder.path("cache"));
+  const Variable compiler("CXX", script);
+  CHECK_FALSE(NativeKernel(squares("i8")).has_threads());
+}
+
+TEST_CASE("shared work with a race is refused", "[engine]") {
+  using native::Footprint;
+  const auto check = [](auto add) {
+    native::SharedLoops loops;
+    add(loops);
+    loops.check();
+  };
+  const auto run_of = [](long origin, long count) { return Footprint{0, true, origin, {}, {{count, 1}}}; };
+  CHECK_NOTHROW(check([&](auto& loops) { loops.add_halves(3, {run_of(0, 8)}); }));
+  CHECK_THROWS_AS(check([&](auto& loops) { loops.add_halves(3, {run_of(0, 9)}); }), ClaimFailed);
+  CHECK_NOTHROW(
+      check([&](auto& loops) { loops.add_calls({{run_of(8, 8)}, {run_of(16, 8)}, {run_of(0, 8)}}); }));
+  CHECK_THROWS_AS(
+      check([&](auto& loops) { loops.add_calls({{run_of(8, 8)}, {run_of(16, 8)}, {run_of(1, 8)}}); }),
+      ClaimFailed);
+
+  // Two calls write one column.
+  Plan plan{.level = 18};
+  plan.routines = {
+      {{{Base::I64, 18}, {Base::I64, 18}}, {View{0, 1, native::first_dimensions(18), 1}}, {0}, {1}}};
+  plan.main = {plan.routines[0].columns, {CallGroup{0, {{{0}, {1}}, {{0}, {1}}}}}, {0}, {1}};
+  CHECK_THROWS_AS(NativeKernel(plan), ClaimFailed);
 }
 
 TEST_CASE("the engine works with no cache folder", "[engine]") {

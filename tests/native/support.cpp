@@ -53,7 +53,7 @@ std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>
   std::vector<Column> columns;
   columns.reserve(which.size());
   for (const std::size_t column : which)
-    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.level);
+    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.main.columns[column].level);
   return columns;
 }
 

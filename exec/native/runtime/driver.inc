@@ -7,27 +7,35 @@ constexpr int kMostThreads = 1024;
 struct Worker {
   void* arrays[kArrayCount];
   char* scratch;
+  char* stack;  // what is free of it while the thread waits for tasks
 };
 
 struct State {
   Worker* workers[kMostThreads];
   char* memory;
+  void* copies[kColumnCount];  // of inputs that are outputs too
   int threads;
   bool overflowed;
 };
 
-// Gives `worker` the arrays of one owner, out of one allocation. They start in different sets of the cache.
-char* allocate(Worker& worker, Owner owner) {
-  const auto padded = [](long bytes) { return (bytes + 63) / 64 * 64 + 5 * 64; };
-  long bytes = 64;
-  for (const Array& array : kArrays) bytes += array.owner == owner ? padded(array.bytes) : 0;
+char* allocate(long bytes) {
   const long alignment = bytes >= 1 << 18 ? 1 << 21 : 64;
-  bytes = (bytes + alignment - 1) / alignment * alignment;
+  bytes = (bytes / alignment + 1) * alignment;
   char* const memory = static_cast<char*>(aligned_alloc(alignment, bytes));
-  if (!memory) return nullptr;
 #ifdef MADV_HUGEPAGE
-  if (alignment > 64) madvise(memory, bytes, MADV_HUGEPAGE);
+  if (memory && alignment > 64) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
+  return memory;
+}
+
+// Gives `worker` the arrays of one owner, and then a stack, out of one allocation. They start in different sets of
+// the cache.
+char* allocate(Worker& worker, Owner owner, long stack_bytes) {
+  const auto padded = [](long bytes) { return (bytes + 63) / 64 * 64 + 5 * 64; };
+  long bytes = stack_bytes;
+  for (const Array& array : kArrays) bytes += array.owner == owner ? padded(array.bytes) : 0;
+  char* const memory = allocate(bytes);
+  if (!memory) return nullptr;
   char* next = memory;
   for (int i = 0; i < kArrayCount; ++i) {
     const Array& array = kArrays[i];
@@ -36,119 +44,161 @@ char* allocate(Worker& worker, Owner owner) {
     if (array.fill) array.fill(next, array.lanes, array.seeds, array.bits);
     next += padded(array.bytes);
   }
+  worker.stack = next;
   return memory;
 }
 
 bool hire(State& state, int thread) {
   Worker*& worker = state.workers[thread];
-  if (!worker) {
-    worker = static_cast<Worker*>(__builtin_calloc(1, sizeof(Worker)));
-    if (!worker) return false;
-    if (thread > 0) __builtin_memcpy(worker->arrays, state.workers[0]->arrays, sizeof worker->arrays);
-  }
-  if (!worker->scratch) worker->scratch = allocate(*worker, kThread);
-  return worker->scratch != nullptr;
+  if (!worker) worker = static_cast<Worker*>(__builtin_calloc(1, sizeof(Worker)));
+  if (worker && !worker->scratch) worker->scratch = allocate(*worker, kThread, thread == 0 ? 0 : kTaskStackBytes);
+  return worker && worker->scratch;
 }
 
-OUTLINE bool run_children(const Node& node, void* const* arrays, long block, long origin);
+// The numbers are the caller's share of the stack, a count, and that many arrays with a base and an offset. A
+// base of -1 is the callee's stack, which is returned.
+INLINE char* bind(const Node& call, void** arrays, char* stack) {
+  const long* numbers = kNumbers + call.bits;
+  stack += numbers[0];
+  for (const long *row = numbers + 2, *end = row + 3 * numbers[1]; row != end; row += 3) {
+    arrays[row[0]] = (row[1] < 0 ? stack : static_cast<char*>(arrays[row[1]])) + row[2];
+  }
+  return stack;
+}
 
-INLINE bool run_alone(const Node& node, void* const* arrays, long block, long origin) {
+__attribute__((noinline)) bool run_children(const Node& node, void** arrays, char* stack, long block, long origin);
+
+INLINE bool run_alone(const Node& node, void** arrays, char* stack, long block, long origin) {
   if (node.shape == kPass) return node.kernel(arrays, kNumbers + node.first, block, origin);
-  if (node.shape == kFork) return run_children(node, arrays, 0, origin);
+  if (node.shape != kRepeat) return run_children(node, arrays, stack, 0, origin);
   bool overflowed = false;
-  for (long i = 0; i < 1L << node.bits; ++i) overflowed |= run_children(node, arrays, block << node.bits | i, origin);
+  for (long i = 0; i < 1L << node.bits; ++i) {
+    overflowed |= run_children(node, arrays, stack, block << node.bits | i, origin);
+  }
   return overflowed;
 }
 
-bool run_children(const Node& node, void* const* arrays, long block, long origin) {
+bool run_children(const Node& node, void** arrays, char* stack, long block, long origin) {
+  if (node.shape == kBind) stack = bind(node, arrays, stack);
   const long step = node.shape == kFork ? 1L << node.bits : 0;
   bool overflowed = false;
   for (int i = 0; i < node.count; ++i) {
-    overflowed |= run_alone(kNodes[kChildren[node.first + i]], arrays, block, origin + i * step);
+    overflowed |= run_alone(kNodes[kChildren[node.first + i]], arrays, stack, block, origin + i * step);
   }
   return overflowed;
 }
 
 #ifdef _OPENMP
-extern "C" int omp_get_thread_num() noexcept;
+constexpr bool kHasThreads = true;
 
 void note(State* state, bool overflowed) {
   if (overflowed) __atomic_store_n(&state->overflowed, true, __ATOMIC_RELAXED);
 }
 
-OUTLINE void run_part(State* state, const Node* node, long origin, long part, long parts) {
-  void* const* arrays = state->workers[omp_get_thread_num()]->arrays;
-  for (long block = (part << node->bits) / parts; block < ((part + 1) << node->bits) / parts; ++block) {
-    note(state, run_children(*node, arrays, block, origin));
+void run_shared(State* state, const Node* node, void** arrays, char* stack, long origin, bool in_tasks);
+
+// One child, or one share of the blocks, with this thread's own scratch and stack.
+__attribute__((noinline)) void run_part(State* state, const Node* node, void* const* given, long origin, long part,
+                                        long parts) {
+  const Worker& worker = *state->workers[omp_get_thread_num()];
+  void* arrays[kArrayCount];
+  for (int i = 0; i < kArrayCount; ++i) arrays[i] = kArrays[i].owner == kThread ? worker.arrays[i] : given[i];
+  if (node->shape == kRepeat) {
+    for (long block = (part << node->bits) / parts; block < ((part + 1) << node->bits) / parts; ++block) {
+      note(state, run_children(*node, arrays, nullptr, block, origin));
+    }
+    return;
   }
+  if (node->shape == kFork) origin += part << node->bits;
+  run_shared(state, kNodes + kChildren[node->first + part], arrays, worker.stack, origin, true);
 }
 
-// Blocks are dealt out evenly. The halves of a fork may be unequal, so from there on work goes out as tasks.
-OUTLINE void run_shared(State* state, const Node* node, long origin, bool in_tasks) {
-  const int* children = kChildren + (node->shape == kPass ? 0 : node->first);
+// Blocks are dealt out evenly. Calls and the halves of a fork may be unequal, so from there on work goes out as
+// tasks. A thread that waits takes only tasks that descend from its own, so its stack is no deeper than alone.
+__attribute__((noinline)) void run_shared(State* state, const Node* node, void** arrays, char* stack, long origin,
+                                          bool in_tasks) {
   const int threads = state->threads;
   if (!node->is_worth_sharing) {
-    note(state, run_alone(*node, state->workers[in_tasks ? omp_get_thread_num() : 0]->arrays, 0, origin));
-  } else if (node->shape == kRepeat && node->bits == 0) {
-    for (int i = 0; i < node->count; ++i) run_shared(state, kNodes + children[i], origin, in_tasks);
+    note(state, run_alone(*node, arrays, stack, 0, origin));
+  } else if (node->shape == kBind || (node->shape == kRepeat && node->bits == 0)) {
+    if (node->shape == kBind) stack = bind(*node, arrays, stack);
+    for (int i = 0; i < node->count; ++i) {
+      run_shared(state, kNodes + kChildren[node->first + i], arrays, stack, origin, in_tasks);
+    }
   } else if (node->shape == kRepeat && !in_tasks) {
 #pragma omp parallel for num_threads(threads)
-    for (int part = 0; part < threads; ++part) run_part(state, node, origin, part, threads);
+    for (int part = 0; part < threads; ++part) run_part(state, node, arrays, origin, part, threads);
   } else if (!in_tasks) {
 #pragma omp parallel num_threads(threads)
-#pragma omp single nowait
-    run_shared(state, node, origin, true);
+    if (omp_get_thread_num() == 0) run_shared(state, node, arrays, stack, origin, true);
   } else {
-    const int parts = node->shape == kFork ? 2 : threads;
+    Worker& worker = *state->workers[omp_get_thread_num()];
+    char* const before = worker.stack;
+    worker.stack = stack;
+    const int parts = node->shape == kRepeat ? threads : node->count;
 #pragma omp taskloop grainsize(1)
-    for (int part = 0; part < parts; ++part) {
-      if (node->shape == kFork) run_shared(state, kNodes + children[part], origin + (long(part) << node->bits), true);
-      else run_part(state, node, origin, part, parts);
-    }
+    for (int part = 0; part < parts; ++part) run_part(state, node, arrays, origin, part, parts);
+    worker.stack = before;
   }
 }
+#else
+constexpr bool kHasThreads = false;
 #endif
 
-}  // namespace
+// An input that is an output too is read from a copy. False when memory runs out.
+bool take_columns(State& state, void* const* columns) {
+  void** arrays = state.workers[0]->arrays;
+  __builtin_memcpy(arrays, columns, kColumnCount * sizeof *columns);
+  for (int input = 0; input < kInputCount; ++input) {
+    for (int output = kInputCount; output < kColumnCount; ++output) {
+      if (arrays[input] != columns[output]) continue;
+      if (!state.copies[input]) state.copies[input] = allocate(kArrays[input].bytes);
+      if (!state.copies[input]) return false;
+      arrays[input] = __builtin_memcpy(state.copies[input], columns[input], kArrays[input].bytes);
+    }
+  }
+  return true;
+}
 
-extern "C" void tiezip_destroy(void* made) {
+void destroy(void* made) {
   State* state = static_cast<State*>(made);
   for (Worker* worker : state->workers) {
     if (worker) __builtin_free(worker->scratch);
     __builtin_free(worker);
   }
+  for (void* copy : state->copies) __builtin_free(copy);
   __builtin_free(state->memory);
   __builtin_free(state);
 }
 
 // Null when memory runs out.
-extern "C" void* tiezip_create() {
+void* create() {
   State* state = static_cast<State*>(__builtin_calloc(1, sizeof(State)));
   if (!state) return nullptr;
-  if (hire(*state, 0)) state->memory = allocate(*state->workers[0], kTeam);
+  if (hire(*state, 0)) state->memory = allocate(*state->workers[0], kTeam, kStackBytes);
   if (state->memory) return state;
-  tiezip_destroy(state);
+  destroy(state);
   return nullptr;
 }
 
-extern "C" void* tiezip_array(void* made, int array) { return static_cast<State*>(made)->workers[0]->arrays[array]; }
-
-// `columns` are the inputs and then the outputs. Returns 0, or 1 if an int overflowed.
-extern "C" int tiezip_run(void* made, void* const* columns, int threads) {
+// `columns` are the inputs and then the outputs. An output may be the same array as an input, and otherwise
+// overlaps none. Returns 0, or 1 if an int overflowed, or 2 when memory runs out.
+int run(void* made, void* const* columns, int threads) {
   State& state = *static_cast<State*>(made);
+  if (!take_columns(state, columns)) return 2;
   const Node& root = kNodes[sizeof kNodes / sizeof *kNodes - 1];
-  state.threads = 0;
-  do {
-    __builtin_memcpy(state.workers[state.threads]->arrays, columns, kColumnCount * sizeof *columns);
-  } while (++state.threads < threads && root.is_worth_sharing && state.threads < kMostThreads &&
-           hire(state, state.threads));
+  Worker& first = *state.workers[0];
 #ifdef _OPENMP
+  state.threads = 1;
+  while (root.is_worth_sharing && state.threads < threads && state.threads < kMostThreads && hire(state, state.threads)) {
+    ++state.threads;
+  }
   if (state.threads > 1) {
     state.overflowed = false;
-    run_shared(&state, &root, 0, false);
+    run_shared(&state, &root, first.arrays, first.stack, 0, false);
     return state.overflowed;
   }
 #endif
-  return run_alone(root, state.workers[0]->arrays, 0, 0);
+  return run_alone(root, first.arrays, first.stack, 0, 0);
 }
 )runtime"

@@ -45,6 +45,7 @@ struct Bools {
   using V = Vector<i8>;
   static INLINE V make(V a) { return -a; }
   static INLINE V load(const i8* from) { return -read<V>(from); }
+  static INLINE V load_one(const i8* from) { return V{} - *from; }
   template <bool Streaming> static INLINE void store(i8* to, V a) { write<Streaming>(to, -a); }
   template <class A> static INLINE V narrow(A a) { return resize<i8>(a); }
   template <class A> static INLINE A number(A a) { return -a; }

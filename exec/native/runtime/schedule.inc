@@ -1,6 +1,8 @@
 R"runtime(
 // The schedule is data: a graph of nodes whose leaves call kernels.
 
+#define INLINE inline __attribute__((always_inline))
+
 // Runs one pass over block number `block` of the sublist that starts at `origin`. True if an int overflowed.
 using Kernel = bool (*)(void* const* arrays, const long* numbers, long block, long origin);
 
@@ -30,7 +32,9 @@ template <int Count> struct Cursors {
 enum Shape {
   kPass,    // calls `kernel` with the numbers from `first` on
   kRepeat,  // runs its `count` children, from `first` on, in turn on each of 2^bits independent blocks
-  kFork     // runs its two children on the halves of the sublist, each of 2^bits elements
+  kFork,    // runs its two children on the halves of the sublist, each of 2^bits elements
+  kBind,    // a call: binds arrays as the numbers from `bits` on say, and runs its children in turn
+  kTasks    // runs its children, which are calls, in any order
 };
 
 struct Node {
@@ -40,7 +44,7 @@ struct Node {
   Kernel kernel;
 };
 
-enum Owner { kCaller, kTeam, kThread };
+enum Owner { kCaller, kCall, kTeam, kThread };
 
 struct Array {
   Owner owner;

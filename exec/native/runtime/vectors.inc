@@ -111,6 +111,12 @@ template <class V> INLINE V read(const void* from) {
   return a;
 }
 
+template <class Type> INLINE void store_lane(typename Type::Atom* to, typename Type::V a, int lane) {
+  typename Type::Atom atoms[kLanes];
+  Type::template store<false>(atoms, a);
+  *to = atoms[lane];
+}
+
 template <class Atom> INLINE void gather(Atom* to, const Atom* from, const u32* sources) {
 #pragma GCC unroll 8
   for (int i = 0; i < kLanes; ++i) to[i] = from[sources[i]];

@@ -1,4 +1,4 @@
-#include "tests/exec/random_plan.hpp"
+#include "tests/support/random_plan.hpp"
 
 #include <algorithm>
 #include <numeric>

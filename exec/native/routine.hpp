@@ -1,0 +1,41 @@
+#pragma once
+
+#include "exec/native/bundle.hpp"
+#include "exec/native/frame.hpp"
+#include "exec/native/stage.hpp"
+#include "exec/native/unroll.hpp"
+
+namespace tiezip::native {
+
+// Writes each routine once for each batch and each way in which its columns lie.
+class Routines {
+ public:
+  // A routine of up to `unrolled_size` vector instructions is written out as one kernel.
+  Routines(Program& program, const Plan& plan, double unrolled_size)
+      : program_(program),
+        plan_(plan),
+        unroller_(plan),
+        stages_(program, plan),
+        unrolled_size_(unrolled_size) {}
+
+  Body write_main();
+
+ private:
+  class Writer;
+  // For the inputs and then the outputs.
+  using Layout = std::vector<Index>;
+
+  const Body& body(std::size_t routine, Batch batch, const Layout& layout);
+  // Whether so many layouts are written already that further calls should take the natural one.
+  bool is_crowded(std::size_t routine, Batch batch);
+
+  Program& program_;
+  const Plan& plan_;
+  Unroller unroller_;
+  Stages stages_;
+  double unrolled_size_;
+  bool sweeps_maps_ = false;  // with nothing to fuse a map with, a sweep has the wider vectors
+  std::map<std::pair<std::size_t, Batch>, std::map<Layout, Body>> bodies_;
+};
+
+}  // namespace tiezip::native

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "exec/native/unroll.hpp"
+
+namespace tiezip::native {
+
+// Visits the columns that an operation reads and those that it writes.
+template <class AnyOperation, class Read, class Write>
+void for_columns(AnyOperation& operation, Read read, Write write) {
+  const auto visit_lists = [&](auto& lists) {
+    for (auto& column : lists.reads) read(column);
+    for (auto& column : lists.writes) write(column);
+  };
+  if (auto* stage = std::get_if<Stage>(&operation)) {
+    visit_lists(*stage);
+  } else if (auto* view = std::get_if<View>(&operation)) {
+    read(view->read);
+    write(view->write);
+  } else if (auto* join = std::get_if<Join>(&operation)) {
+    read(join->low);
+    read(join->high);
+    write(join->write);
+  } else {
+    for (auto& call : std::get<CallGroup>(operation).calls) visit_lists(call);
+  }
+}
+
+// How the columns of a routine are used, which decides where and whether each is stored.
+class Uses {
+ public:
+  Uses(const Routine& routine, const Unroller& unroller);
+
+  // Whether it is better stored than computed by each loop that needs it.
+  bool is_kept(std::size_t column) const { return columns_[column].is_kept; }
+  // The first join of which it is one half.
+  const Join* join_of(std::size_t column) const { return columns_[column].join; }
+  // The column that a map may write over this one, since nothing can ask for this one afterwards.
+  std::optional<std::size_t> successor(std::size_t column) const;
+
+ private:
+  struct Use {
+    std::vector<const Operation*> readers;
+    const Join* join = nullptr;
+    bool is_returned = false;  // by a call or a sweep
+    bool is_output = false;
+    bool is_kept = false;
+  };
+
+  const Routine& routine_;
+  const Unroller& unroller_;
+  std::vector<Use> columns_;
+};
+
+}  // namespace tiezip::native
