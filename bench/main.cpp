@@ -36,7 +36,8 @@ Plan plan_for(const Benchmark& benchmark, int level) {
   Budget budget;
   const Abstraction function =
       specialiser.function(std::string(benchmark.function), Type::named(benchmark.type));
-  return make_plan(store, function, std::vector(function.parameters.size(), level), budget);
+  return make_plan(store, function, std::vector(function.parameters.size(), level), budget,
+                   {.forks_only_ties = true});
 }
 
 std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>& which) {

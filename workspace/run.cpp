@@ -76,7 +76,7 @@ class Run {
     return cube_runner(job_, plan_, threads_, trace_ ? &*trace_ : nullptr);
   }
 
-  bool takes_native() const {
+  bool takes_native() {
     if (request_.engine == Engine::Cube || trace_) return false;
     const std::optional<std::string> refusal = native_refusal(plan_);
     if (request_.engine == Engine::Native) {

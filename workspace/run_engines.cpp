@@ -87,10 +87,15 @@ class CubeRunner : public Runner {
   Traffic traffic_;
 };
 
+// A general function is lowered again for the native engine, with the same inputs and outputs.
+std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled) {
+  if (scheduled.guarantee) return std::nullopt;
+  return std::get<Plan>(job.plan({.forks_only_ties = true}));
+}
+
 class NativeRunner : public Runner {
  public:
-  NativeRunner(const RunRequest& request, const Plan& plan, int threads)
-      : request_(request), plan_(plan), threads_(threads) {}
+  NativeRunner(RunJob& job, const Plan& plan, int threads) : job_(job), plan_(plan), threads_(threads) {}
 
   // The outputs, and as much again for working memory, of which the kernel checks its own figure.
   double bytes() const override {
@@ -104,8 +109,9 @@ class NativeRunner : public Runner {
 
   std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
     if (!kernel_) {
-      request_.progress("compiling", 0, 0);
-      kernel_.emplace(plan_);
+      const std::optional<Plan> own = native_plan(job_, plan_);
+      job_.request().progress("compiling", 0, 0);
+      kernel_.emplace(own ? *own : plan_);
     }
     while (outputs.size() < plan_.main.outputs.size()) {
       const Slot slot = plan_.main.columns[plan_.main.outputs[outputs.size()]];
@@ -124,7 +130,7 @@ class NativeRunner : public Runner {
   }
 
  private:
-  const RunRequest& request_;
+  RunJob& job_;
   const Plan& plan_;
   int threads_;
   std::optional<NativeKernel> kernel_;
@@ -194,7 +200,7 @@ std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, 
 }
 
 std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads) {
-  return std::make_unique<NativeRunner>(job.request(), plan, threads);
+  return std::make_unique<NativeRunner>(job, plan, threads);
 }
 
 std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortcut,
@@ -207,7 +213,7 @@ Traffic scheduled_traffic(const Plan& plan) {
   return traffic_of(plan, cost.rounds, cost.messages);
 }
 
-bool is_native_sooner(const RunJob& job, const Plan& plan, int threads) {
+bool is_native_sooner(RunJob& job, const Plan& plan, int threads) {
   // Typical seconds. Beside these the native run itself takes next to none.
   constexpr double kCubeOperation = 1.2e-9;
   constexpr double kCubeStep = 3e-6;
@@ -218,7 +224,7 @@ bool is_native_sooner(const RunJob& job, const Plan& plan, int threads) {
   const double operation = kCubeOperation * (has_fixed_sizes(plan) ? 1 : kExactPenalty);
   const double cube = (cost.operations * operation / threads + (1 + cost.rounds) * kCubeStep) *
                       static_cast<double>(job.lists()) * job.request().repeat;
-  return cube > kCompiling || (cube > kLoading && is_native_cached(plan));
+  return cube > kCompiling || (cube > kLoading && is_native_cached(native_plan(job, plan).value_or(plan)));
 }
 
 }  // namespace tiezip

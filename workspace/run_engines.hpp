@@ -39,6 +39,6 @@ std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortc
 Traffic scheduled_traffic(const Plan& plan);
 
 // Whether the native engine would finish before the cube, compilation included.
-bool is_native_sooner(const RunJob& job, const Plan& plan, int threads);
+bool is_native_sooner(RunJob& job, const Plan& plan, int threads);
 
 }  // namespace tiezip

@@ -132,7 +132,7 @@ void RunJob::match_levels() {
   });
 }
 
-std::variant<Plan, Error> RunJob::plan() {
+std::variant<Plan, Error> RunJob::plan(const PipelineOptions& options) {
   if (const Function* partial = first_partial_in({&function_.body, 1})) {
     return Error(
         fmt::format("`{}` has no schedule for the cube: `{}` is partial, so its calls depend on the data",
@@ -144,7 +144,7 @@ std::variant<Plan, Error> RunJob::plan() {
   for (const auto& input : inputs_) levels.push_back(input->level());
   request_.progress("planning", 0, 0);
   Budget unlimited = budget();
-  return make_plan(store_, function_, levels, unlimited);
+  return make_plan(store_, function_, levels, unlimited, options);
 }
 
 std::vector<Column> RunJob::read_columns() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/data/input.hpp"
+#include "exec/passes/pipeline.hpp"
 #include "exec/plan/plan.hpp"
 #include "rewriter/base/budget.hpp"
 #include "rewriter/base/error.hpp"
@@ -25,7 +26,7 @@ class RunJob {
   Type result() const { return result_; }
 
   // A partial function has none, and gives the error for a request that needs one.
-  std::variant<Plan, Error> plan();
+  std::variant<Plan, Error> plan(const PipelineOptions& options = {});
 
   // The atoms of each parameter in turn.
   std::vector<Column> read_columns();

@@ -43,15 +43,8 @@ class LoopWriter {
   }
 
   NodeId write() {
-    const std::size_t vectors = std::size_t{1} << registers_.size();
-    for (std::size_t vector = 0; vector < vectors; ++vector) {
-      for (const Loop::Access& access : loop_.loads) loaded_.push_back(load(access, vector));
-    }
-    assemble_inputs(vectors);
-    for (std::size_t vector = 0; vector < vectors; ++vector) compute(vector);
-    store();
-    for (const Loop::Access& access : loop_.loads) touch(access.location, false);
-    for (const Loop::Access& access : loop_.stores) touch(access.location, true);
+    lane_bits_ == 0 ? write_scalars() : write_vectors();
+    for (const Loop::Access& access : loop_.loads) note_read(access.location);
     const long bytes = size_of(loop_) * atom_bytes(loop_.stores[0].atom) << loop_.dimensions;
     const int bits = static_cast<int>(loops_.size());
     const int block_bits = is_worth_sharing(bytes / 2) ? std::min(bits, kBlockBits) : 0;
@@ -124,9 +117,51 @@ class LoopWriter {
     return address += is_compact ? std::to_string(window.offset) : text_.number(window.offset);
   }
 
-  void touch(const Location& location, bool writes) {
+  void write_vectors() {
+    const std::size_t vectors = std::size_t{1} << registers_.size();
+    for (std::size_t vector = 0; vector < vectors; ++vector) {
+      for (const Loop::Access& access : loop_.loads) loaded_.push_back(load(access, vector));
+    }
+    assemble_inputs(vectors);
+    for (std::size_t vector = 0; vector < vectors; ++vector) compute(vector);
+    store();
+  }
+
+  // Each atom is loaded when it is needed and stored when it is known, so that few registers are in use. A
+  // place that is both read and written is read only for what is written there.
+  void write_scalars() {
+    std::vector<std::vector<Name>> results;
+    const auto name_of = [&](const Loop::Operand& operand) {
+      return operand.is_loaded ? load(loop_.loads[operand.number], 0)[0].vector
+                               : results[operand.number][operand.output];
+    };
+    for (std::size_t store = 0; store < loop_.stores.size(); ++store) {
+      const Loop::Operand& value = loop_.stored[store];
+      while (!value.is_loaded && results.size() <= value.number)
+        results.push_back(perform(loop_.steps[results.size()], 0, name_of));
+      const auto& [atom, location] = loop_.stores[store];
+      if (value.is_loaded && loop_.loads[value.number].location == location) continue;
+      const Name name = name_of(value);
+      store_vector(atom, window_of(location, 0, 0).first, name);
+    }
+  }
+
+  template <class Naming>
+  std::vector<Name> perform(const Loop::Step& step, std::size_t vector, Naming name_of) {
+    std::vector<Name> inputs(step.inputs.size());
+    std::ranges::transform(step.inputs, inputs.begin(), name_of);
+    return write_formula_at(program_, text_, *step.formula, inputs, step.position,
+                            {lanes_, registers_, loops_, vector});
+  }
+
+  void store_vector(Type atom, const Window& window, const Name& name) {
+    text_.touch({window.array, true, window.offset, window.strides, {{text_.lanes(), 1}}});
+    text_.statement(fmt::format("{}::store<false>({}, {})", class_of(atom), address(atom, window), name));
+  }
+
+  void note_read(const Location& location) {
     const Index& index = location.index;
-    text_.touch({location.array, writes, static_cast<long>(index.origin), index.strides(loops_),
+    text_.touch({location.array, false, static_cast<long>(index.origin), index.strides(loops_),
                  binary_loops(index.strides(without(first_dimensions(loop_.dimensions), loops_)))});
   }
 
@@ -162,14 +197,10 @@ class LoopWriter {
   void compute(std::size_t vector) {
     const std::size_t first_load = vector * loop_.loads.size();
     std::vector<std::vector<Name>> results;
-    for (const Loop::Step& step : loop_.steps) {
-      std::vector<Name> inputs(step.inputs.size());
-      std::ranges::transform(step.inputs, inputs.begin(), [&](const Loop::Operand& input) {
-        return input.is_loaded ? inputs_.at(first_load + input.number) : results[input.number][input.output];
-      });
-      results.push_back(write_formula_at(program_, text_, *step.formula, inputs, step.position,
-                                         {lanes_, registers_, loops_, vector}));
-    }
+    const auto name_of = [&](const Loop::Operand& input) {
+      return input.is_loaded ? inputs_.at(first_load + input.number) : results[input.number][input.output];
+    };
+    for (const Loop::Step& step : loop_.steps) results.push_back(perform(step, vector, name_of));
     for (std::size_t store = 0; store < loop_.stores.size(); ++store) {
       const Loop::Operand& value = loop_.stored[store];
       const Lanes lanes = value.is_loaded ? loaded_[first_load + value.number]
@@ -201,14 +232,16 @@ class LoopWriter {
       const std::string type = class_of(outgoing.atom);
       const std::string to = address(outgoing.atom, window);
       if (is_full(outgoing.lanes)) {
-        text_.statement(fmt::format("{}::store<false>({}, {})", type, to, *name++));
+        store_vector(outgoing.atom, window, *name++);
         continue;
       }
       for (int place = 0; place < text_.lanes(); ++place) {
         const Lane& lane = outgoing.lanes[place];
-        if (!lane.vector.empty())
-          text_.statement(
-              fmt::format("store_lane<{}>({} + {}, {}, {})", type, to, place, lane.vector, lane.lane));
+        if (lane.vector.empty()) continue;
+        text_.touch({window.array, true, window.offset + place, window.strides});
+
+        text_.statement(
+            fmt::format("store_lane<{}>({} + {}, {}, {})", type, to, place, lane.vector, lane.lane));
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "exec/native/follow.hpp"
 #include "exec/native/passes.hpp"
 #include "exec/native/uses.hpp"
 
@@ -46,7 +47,7 @@ class Routines::Writer {
     return frame_.finish();
   }
 
-  // As one kernel. The routine has neither calls nor sweeps.
+  // As one kernel. The routine has neither calls nor routes.
   Body write_unrolled() {
     is_unrolled_ = true;
     for (const Operation& operation : routine_.operations)
@@ -102,11 +103,8 @@ class Routines::Writer {
 
   void add(const View& view) {
     if (frame_.is_requested(ids_[view.read]) && !flow_[ids_[view.read]].location) frame_.flush();
-    Index index{first_dimensions(batch_.low), view.origin << batch_.low};
-    for (const int bit : view.bits)
-      index.bits.push_back(bit == View::kRepeat ? Index::kNone : batch_.low + bit);
-    for (int bit = level(view.read) - batch_.high; bit < level(view.read); ++bit) index.bits.push_back(bit);
-    ids_[view.write] = flow_.view(ids_[view.read], index);
+    ids_[view.write] = flow_.view(
+        ids_[view.read], over_batch({view.bits, view.origin}, routine_.columns[view.read].level, batch_));
   }
 
   void add(const Join& join) {
@@ -115,7 +113,13 @@ class Routines::Writer {
     ids_[join.write] = flow_.join(batch_.low + join.bit, halves[0], halves[1]);
   }
 
+  void name(const std::vector<std::size_t>& columns, const std::vector<Flow::Id>& ids) {
+    for (std::size_t i = 0; i < ids.size(); ++i) ids_[columns[i]] = ids[i];
+  }
+
   void add(const Stage& stage) {
+    if (is_unrolled_)
+      return name(stage.writes, follow(flow_, routines_.plan_, stage.procedure, batch_, ids_of(stage.reads)));
     if (!routines_.sweeps_maps_ && routines_.unroller_.is_pointwise(stage.procedure)) return add_maps(stage);
     std::vector<Flow::Id> reads = ids_of(stage.reads);
     for (std::size_t i = 0; i < reads.size(); ++i) {
@@ -147,14 +151,9 @@ class Routines::Writer {
     for (const PlanStep& step : procedure.steps) {
       const Formula& formula = std::get<MapStep>(step).formula;
       limit_joins(ids, instruction_count(formula) << kMostJoined <= kRepeatedSize ? kMostJoined : 1);
-      Index position{std::vector(procedure.level + batch_.bits(), Index::kNone)};
-      for (int bit = 0; bit < procedure.level; ++bit) {
-        const Mask read = formula.position_read(Mask{1} << bit);
-        if (read != 0) position.bits[batch_.low + bit] = std::countr_zero(read);
-      }
-      ids = flow_.map(formula, ids, position);
+      ids = flow_.map(formula, ids, position_in(formula, procedure.level, batch_));
     }
-    for (std::size_t i = 0; i < ids.size(); ++i) ids_[stage.writes[i]] = ids[i];
+    name(stage.writes, ids);
   }
 
   // Breadth first as far as the batch fits the cache, and depth first from there.

@@ -12,6 +12,8 @@ namespace tiezip::native {
 namespace {
 
 constexpr int kMergedTurns = 2;
+// A view or a join costs no instruction, but their number has to be bounded too.
+constexpr double kMoveSize = 1.0 / 16;
 
 double bytes_of(const Slot& column) { return std::ldexp(atom_bytes(column.atom), column.level); }
 
@@ -56,6 +58,7 @@ class Inliner {
 }  // namespace
 
 Unroller::Unroller(const Plan& plan) : plan_(plan) {
+  for (const Procedure& procedure : plan.procedures) procedure_sizes_.push_back(size_of(procedure));
   for (const Routine& routine : plan.routines) facts_.push_back(facts_of(routine));
 }
 
@@ -64,9 +67,21 @@ bool Unroller::is_pointwise(std::size_t procedure) const {
                              [](const PlanStep& step) { return std::holds_alternative<MapStep>(step); });
 }
 
+double Unroller::size_of(const Procedure& procedure) const {
+  double size = kMoveSize * static_cast<double>(procedure.steps.size());
+  for (const PlanStep& step : procedure.steps) {
+    if (std::holds_alternative<RouteStep>(step)) return std::numeric_limits<double>::infinity();
+    if (const auto* split = std::get_if<SplitStep>(&step))
+      size += procedure_sizes_[split->low] + procedure_sizes_[split->high];
+    if (const Formula* formula = formula_of(step))
+      size += std::ldexp(instruction_count(*formula) + kMoveSize,
+                         procedure.level - (std::holds_alternative<ExchangeStep>(step) ? 1 : 0));
+  }
+  return size;
+}
+
 Unroller::Facts Unroller::facts_of(const Routine& routine) const {
-  // A view or a join costs no instruction, but their number has to be bounded too.
-  Facts facts{.instructions = static_cast<double>(routine.operations.size()) / 16};
+  Facts facts{.instructions = kMoveSize * static_cast<double>(routine.operations.size())};
   for (const auto* columns : {&routine.inputs, &routine.outputs}) {
     for (const std::size_t column : *columns) facts.width += bytes_of(routine.columns[column]);
   }
@@ -78,13 +93,8 @@ Unroller::Facts Unroller::facts_of(const Routine& routine) const {
       facts.instructions += static_cast<double>(group->calls.size()) * facts_[group->routine].instructions;
       facts.width = std::max(facts.width, facts_[group->routine].width);
     } else if (const auto* stage = std::get_if<Stage>(&operation)) {
-      const Procedure& procedure = plan_.procedures[stage->procedure];
       facts.only_moves = false;
-      for (const PlanStep& step : procedure.steps) {
-        const auto* map = std::get_if<MapStep>(&step);
-        facts.instructions += map ? std::ldexp(instruction_count(map->formula), procedure.level)
-                                  : std::numeric_limits<double>::infinity();
-      }
+      facts.instructions += procedure_sizes_[stage->procedure];
     }
   }
   facts.only_moves = facts.only_moves && calls <= 1;

@@ -11,7 +11,7 @@ class Unroller {
 
   // Whether a procedure is nothing but maps.
   bool is_pointwise(std::size_t procedure) const;
-  // The instructions that a routine takes as straight-line code. Infinite if it has other procedures.
+  // The instructions that a routine takes as straight-line code. Infinite if it has a route.
   double size(std::size_t routine) const;
   // The bytes that one call has in use at a time, roughly.
   double width(std::size_t routine) const { return facts_[routine].width; }
@@ -27,8 +27,10 @@ class Unroller {
     bool only_moves = true;  // and makes at most one call
   };
   Facts facts_of(const Routine& routine) const;
+  double size_of(const Procedure& procedure) const;
 
   const Plan& plan_;
+  std::vector<double> procedure_sizes_;
   std::vector<Facts> facts_;
 };
 

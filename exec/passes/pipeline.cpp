@@ -25,11 +25,12 @@ Abstraction with_lengths(TermStore& store, const Analysis& analysis, int level) 
 
 bool chooses_a_list(Term term) { return term.is(Op::If) && !term.is_lifted() && term.type().is_list(); }
 
-Plan lower_any(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget) {
+Plan lower_any(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
+               bool forks_only_ties) {
   Analysis analysis = analyse(store, function);
   if (!analysis.obstacle && std::ranges::any_of(subterms(analysis.body), chooses_a_list))
     analysis = analyse(store, with_lengths(store, analysis, levels.front()));
-  if (analysis.obstacle) return lower_general(store, function, levels, budget);
+  if (analysis.obstacle) return lower_general(store, function, levels, budget, forks_only_ties);
   return lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
 }
 
@@ -49,7 +50,8 @@ Plan run_passes(Plan plan, Budget& budget, const PipelineOptions& options) {
 
 Plan make_plan(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
                const PipelineOptions& options) {
-  Plan plan = run_passes(lower_any(store, function, levels, budget), budget, options);
+  Plan plan =
+      run_passes(lower_any(store, function, levels, budget, options.forks_only_ties), budget, options);
   validate(plan);
   return plan;
 }

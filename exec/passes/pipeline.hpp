@@ -9,6 +9,9 @@ namespace tiezip {
 
 struct PipelineOptions {
   bool validates_each_pass = false;  // else only the last
+  // For the native engine, which would permute a whole list to run two procedures on interleaved halves. Such
+  // functions become routines instead.
+  bool forks_only_ties = false;
 };
 
 // What make_plan() does to a plan once it is lowered.

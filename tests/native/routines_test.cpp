@@ -36,9 +36,14 @@ void check_random_functions(std::uint64_t first, std::uint64_t end) {
   for (std::uint64_t seed = first; seed < end; ++seed) {
     const RandomGeneral random = random_general(seed);
     CAPTURE(seed, random.source);
-    check(plan_trial(*spec_from(random.source), "main", random.type, static_cast<int>(seed % 8), seed),
+    check(plan_trial(*spec_from(random.source), "main", random.type, static_cast<int>(seed % 8), seed,
+                     seed % 3 != 0),
           options_for(seed));
   }
+}
+
+PlanTrial trial_of(const Spec& spec, const std::string& function, const std::string& type, int level) {
+  return plan_trial(spec, function, type, level, 0, true);
 }
 
 std::shared_ptr<const Spec> samples() { return open_spec(source_path("tests/exec/specs/general.pwl")); }
@@ -59,18 +64,36 @@ TEST_CASE("many more random functions give the evaluator's values", "[.many-func
   check_random_functions(8, 100);
 }
 
+TEST_CASE("the sample functions give the evaluator's values natively", "[.many-samples]") {
+  const auto spec = samples();
+  std::size_t seed = 0;
+  for (const char* function : {"haar",     "legall", "unlegall", "pyramid",   "place",        "ranks",
+                               "descend",  "argmax", "heavier",  "ascending", "merge_sorted", "by_key",
+                               "median",   "add",    "at_three", "gray_code", "thue",         "zeta",
+                               "disjoint", "cyclic", "spread",   "segmented", "twice_over",   "backwards"}) {
+    CAPTURE(function);
+    check(trial_of(*spec, function,
+                   function == std::string("add")    ? ""
+                   : function == std::string("haar") ? "f32"
+                                                     : "i32",
+                   9),
+          options_for(seed++));
+  }
+  for (const char* function : {"padded", "dft"}) check(trial_of(*spec, function, "c128", 6), {});
+}
+
 TEST_CASE("long recursions give the evaluator's values on any number of threads", "[routines]") {
   const auto spec = samples();
-  check(plan_trial(*spec, "lf (+) 0", "f32", 16), {});
-  check(plan_trial(*spec, "scan (+)", "int", 15), {.vector_bytes = 32});
-  check(plan_trial(*spec, "batcher", "i32", 10), {.cache_bytes = 1024});
-  check(plan_trial(*spec, "karatsuba", "i64", 9), {.vector_bytes = 16});
-  check(plan_trial(*spec, "dft", "mod998244353", 7), {.cache_bytes = 4096});
+  check(trial_of(*spec, "lf (+) 0", "f32", 16), {});
+  check(trial_of(*spec, "scan (+)", "int", 15), {.vector_bytes = 32});
+  check(trial_of(*spec, "batcher", "i32", 10), {.cache_bytes = 1024});
+  check(trial_of(*spec, "karatsuba", "i64", 9), {.vector_bytes = 16});
+  check(trial_of(*spec, "dft", "mod998244353", 7), {.cache_bytes = 4096});
   check(plan_trial(*spec_from("import \"adders.pwl\""), "select true", "", 9), {});
 }
 
 TEST_CASE("an int that overflows in one call of a batch is reported", "[routines]") {
-  PlanTrial trial = plan_trial(*samples(), "total", "int", 12);
+  PlanTrial trial = trial_of(*samples(), "total", "int", 12);
   NativeKernel kernel(trial.plan);
   for (const std::size_t index : {3000, 3001})
     trial.inputs[0].set(index, Value::of(shift_left(Integer(1), 62)));
@@ -78,7 +101,7 @@ TEST_CASE("an int that overflows in one call of a batch is reported", "[routines
 }
 
 TEST_CASE("an output may be the same array as an input", "[routines]") {
-  PlanTrial trial = plan_trial(*samples(), "haar", "f64", 9);
+  PlanTrial trial = trial_of(*samples(), "haar", "f64", 9);
   REQUIRE(NativeKernel(trial.plan).run(trial.inputs, trial.inputs, 1) == NativeOutcome::Done);
   CHECK(are_same(trial.inputs, trial.expected));
 }

@@ -184,7 +184,7 @@ std::vector<Column> interpret(const Plan& plan, std::span<const Column> inputs) 
 }
 
 PlanTrial plan_trial(const Spec& spec, const std::string& function, const std::string& type, int level,
-                     std::uint64_t seed) {
+                     std::uint64_t seed, bool forks_only_ties) {
   TermStore store;
   Specialiser specialiser(spec, store, Purpose::Running);
   const Abstraction whole =
@@ -204,7 +204,8 @@ PlanTrial plan_trial(const Spec& spec, const std::string& function, const std::s
     std::ranges::move(series.columns, std::back_inserter(trial.inputs));
   }
   Budget budget;
-  trial.plan = make_plan(store, whole, levels, budget, {.validates_each_pass = true});
+  trial.plan = make_plan(store, whole, levels, budget,
+                         {.validates_each_pass = true, .forks_only_ties = forks_only_ties});
   add_columns({Evaluator(store, budget).evaluate(whole.body, arguments)}, whole.body.type(), trial.expected);
   return trial;
 }

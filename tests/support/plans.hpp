@@ -23,7 +23,7 @@ struct PlanTrial {
 
 // The shortest list has that level, or the least that the function allows. An empty `type` is the default.
 PlanTrial plan_trial(const Spec& spec, const std::string& function, const std::string& type, int level,
-                     std::uint64_t seed = 0);
+                     std::uint64_t seed = 0, bool forks_only_ties = false);
 
 // Whether they hold the same bits; complex floats need only be close.
 bool are_same(std::span<const Column> found, std::span<const Column> expected);

@@ -221,6 +221,7 @@ class InPlace::Peeler {
     const Work& low = is_low ? work : partner;
     const Work& high = is_low ? partner : work;
     Split split = halves({low.takes, high.takes});
+    require(!owner_.forks_only_ties_ || split.bit == level_ - 1 || low.steps == high.steps);
     auto& procedures = owner_.plan_.procedures;
     split.steps.emplace_back(SplitStep{split.bit, place_in(procedures, {level_ - 1, low.steps}),
                                        place_in(procedures, {level_ - 1, high.steps}), caption_});

@@ -20,8 +20,13 @@ class InPlace {
     Row results;
   };
 
-  InPlace(TermStore& store, Graph& graph, Bodies& bodies, Budget& budget, Plan& plan)
-      : store_(store), graph_(graph), bodies_(bodies), budget_(budget), plan_(plan) {}
+  InPlace(TermStore& store, Graph& graph, Bodies& bodies, Budget& budget, Plan& plan, bool forks_only_ties)
+      : store_(store),
+        graph_(graph),
+        bodies_(bodies),
+        budget_(budget),
+        plan_(plan),
+        forks_only_ties_(forks_only_ties) {}
 
   std::optional<Callee> callee(Id call);
   // The steps from `inputs` to `outputs`, if all have one level.
@@ -38,6 +43,7 @@ class InPlace {
   Bodies& bodies_;
   Budget& budget_;
   Plan& plan_;
+  bool forks_only_ties_;
   std::map<const Body*, std::optional<std::size_t>> procedures_;
   std::map<Term, std::optional<VerifiedFactors>> factors_;
 };

@@ -15,8 +15,8 @@ using Form = Node::Form;
 // The routines of one plan.
 class Routines {
  public:
-  Routines(TermStore& store, Budget& budget)
-      : bodies_(store, graph_, budget), in_place_(store, graph_, bodies_, budget, plan_) {}
+  Routines(TermStore& store, Budget& budget, bool forks_only_ties)
+      : bodies_(store, graph_, budget), in_place_(store, graph_, bodies_, budget, plan_, forks_only_ties) {}
 
   Plan lower(const Abstraction& function, std::span<const int> levels) {
     const Body body = bodies_.of(function, levels);
@@ -228,9 +228,9 @@ Routine Routines::write(const Body& body, const Row& outputs) {
 }  // namespace
 }  // namespace general
 
-Plan lower_general(TermStore& store, const Abstraction& function, std::span<const int> levels,
-                   Budget& budget) {
-  return general::Routines(store, budget).lower(function, levels);
+Plan lower_general(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
+                   bool forks_only_ties) {
+  return general::Routines(store, budget, forks_only_ties).lower(function, levels);
 }
 
 }  // namespace tiezip
