@@ -101,7 +101,10 @@ class StyledList::Delegate : public QStyledItemDelegate {
   explicit Delegate(StyledList& list) : QStyledItemDelegate(&list), list_(list) {}
 
   QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-    return {list_.viewport()->width(), arranged(index).height()};
+    QSize& size = list_.sizes_[index.row()];
+    if (size.width() != list_.viewport()->width())
+      size = {list_.viewport()->width(), arranged(index).height()};
+    return size;
   }
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -142,6 +145,8 @@ void StyledList::show_items(std::vector<StyledItem> items, int kept) {
   if (kept == 0) clear();
   while (count() > kept) delete takeItem(count() - 1);
   items_.resize(count());
+  sizes_.resize(count());
+  sizes_.resize(count() + items.size());
   for (StyledItem& item : items) {
     // What a screen reader says.
     const QString spoken =

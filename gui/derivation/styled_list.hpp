@@ -42,6 +42,7 @@ class StyledList : public QListWidget {
   class Delegate;
 
   std::vector<StyledItem> items_;
+  std::vector<QSize> sizes_;  // of the items, as they were last laid out
   QString hint_;
 };
 

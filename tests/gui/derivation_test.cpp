@@ -78,11 +78,14 @@ struct User {
   }
 
   // On the first character of `text`.
-  void click_in(const char* name, const char* text) const {
-    auto& term = named<QTextEdit>(view, name);
+  QPoint point_at(const char* name, const char* text) const {
+    const auto& term = named<QTextEdit>(view, name);
     QTextCursor cursor(term.document());
     cursor.setPosition(static_cast<int>(side(name).find(text)));
-    QTest::mouseClick(term.viewport(), Qt::LeftButton, {}, term.cursorRect(cursor).center() + QPoint(3, 0));
+    return term.cursorRect(cursor).center() + QPoint(3, 0);
+  }
+  void click_in(const char* name, const char* text) const {
+    QTest::mouseClick(named<QTextEdit>(view, name).viewport(), Qt::LeftButton, {}, point_at(name, text));
   }
 };
 
@@ -165,6 +168,24 @@ proof
 
 example rev [1, 2] = [2, 1]
 )");
+}
+
+TEST_CASE("the mouse selects a subterm, the one around it, or what a drag covers", "[derivation]") {
+  User user;
+  user.pick("rev (rev p >< q) | (q | p)");
+  auto& term = named<QTextEdit>(user.view, "Left side");
+  const auto selected = [&] { return term.extraSelections().at(0).cursor.selectedText().toStdString(); };
+  for (const char* expected : {"p", "rev p", "(rev p >< q)", "rev (rev p >< q)"}) {
+    user.click_in("Left side", "p ><");
+    CHECK(selected() == expected);
+  }
+  QTest::mousePress(term.viewport(), Qt::LeftButton, {}, user.point_at("Left side", "q | p"));
+  CHECK(selected() == "q");
+  QMouseEvent drag(QEvent::MouseMove, user.point_at("Left side", "p)"), QPointF(), Qt::NoButton,
+                   Qt::LeftButton, {});
+  QApplication::sendEvent(term.viewport(), &drag);
+  QTest::mouseRelease(term.viewport(), Qt::LeftButton);
+  CHECK(selected() == "(q | p)");
 }
 
 TEST_CASE("an automatic proof is stepped through, and goes on by hand", "[derivation]") {

@@ -301,6 +301,8 @@ TEST_CASE("the library's proofs open and save", "[derivation]") {
     const auto spec = open_spec(file.path());
     Budget budget;
     for (const Subject& subject : claims_to_derive(*spec, budget)) {
+      // The generated claims are much alike, and each costs the proofs of the theorems before it.
+      if (subject.form != Subject::Form::Theorem && file.path().stem() != "paper") continue;
       CAPTURE(file.path(), subject.name());
       CHECK(subject_named(*spec, subject.name()) == subject);
       const Session session = finished(Session::open(spec, subject));

@@ -123,8 +123,12 @@ void suggest_conditions(const OpenGoal& open, std::span<const Term> sides, std::
 std::string normalising_moves(const OpenGoal& open) {
   Desk& desk = open.desk();
   const Term start = open.goal().left;
-  inference::Calculate calculation{
-      steps_to_normal_form(desk.store(), start, kMostNormalisingSteps, desk.budget())};
+  inference::Calculate calculation;
+  try {
+    calculation.left = steps_to_normal_form(desk.store(), start, kMostNormalisingSteps, desk.budget());
+  } catch (const Error& error) {
+    throw Error(error.what(), "take a shorter list, or choose `simplify`, which is one line");
+  }
   const Term end = take_steps(desk.store(), start, calculation.left);
   if (tidy(desk.store(), start) == tidy(desk.store(), end))
     throw Error("no definition and no law takes this further");

@@ -109,7 +109,8 @@ class OfferList {
       add({.form = Offer::Form::Fact,
            .title = reasons + (fact.rule.premises.empty() ? "" : ", if its premises hold"),
            .reasons = reasons,
-           .rule = fact_text(store_, fact.rule, open_.goal().variables)},
+           .rule = fact_text(store_, fact.rule, open_.goal().variables),
+           .has_premises = !fact.rule.premises.empty()},
           to);
     }
   }

@@ -123,8 +123,13 @@ std::vector<Offer> Session::offers(std::size_t open, Side side, std::size_t part
 }
 
 Session Session::apply(std::size_t open, const Offer& offer, const Allowance& allowance) const {
-  return followed_by(
-      Turn(*version_, open, allowance).with_step(offer.side, offer.line.text + "  by " + offer.reasons));
+  const Turn turn(*version_, open, allowance);
+  try {
+    return followed_by(turn.with_step(offer.side, offer.line.text + "  by " + offer.reasons));
+  } catch (const Error&) {
+    if (!offer.has_premises) throw;
+    throw Error("the prover does not show the premises of this step", "the move `use` opens them as cases");
+  }
 }
 
 Session Session::write_line(std::size_t open, Side side, const std::string& typed,

@@ -102,6 +102,7 @@ struct Offer {
   std::string inner;  // the term that it rewrites, if that is not the whole subterm
   // The result holds all of what it replaces. Such steps apply almost anywhere.
   bool only_wraps = false;
+  bool has_premises = false;
 
   // Whether each word of the query occurs in it, in either case of letters.
   bool matches(std::string_view query) const;
