@@ -13,7 +13,7 @@ std::size_t start_of_line(std::string_view text, std::size_t offset) {
 
 std::string indent_at(std::string_view text, std::size_t offset) {
   const std::size_t start = start_of_line(text, offset);
-  const std::string before(text.substr(start, offset - start));
+  std::string before(text.substr(start, offset - start));
   if (before.find_first_not_of(" \t") == std::string::npos) return before;
   // The lexer knows how wide each character is.
   const Source line("", before + ";");
