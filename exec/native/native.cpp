@@ -8,6 +8,7 @@
 #include "exec/data/memory.hpp"
 #include "exec/native/compiler.hpp"
 #include "exec/native/generate.hpp"
+#include "exec/native/park_lanes.hpp"
 #include "exec/native/sweep.hpp"
 #include "rewriter/base/error.hpp"
 
@@ -65,7 +66,9 @@ void widen(const Column& words, Column& exact) {
 }
 
 native::GeneratedCode code_for(const Plan& plan, const NativeOptions& options) {
-  return native::generate(plan, native::this_machine(options), native::Routes::LeftOut);
+  const native::Target target = native::this_machine(options);
+  const std::optional<Plan> parked = native::with_parked_lanes(plan, target);
+  return native::generate(parked ? *parked : plan, target, native::Routes::LeftOut);
 }
 
 }  // namespace

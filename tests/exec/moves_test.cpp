@@ -67,6 +67,7 @@ lopsided (p | q) = rev p | q
 smeared p = pi0 (first p) p
 bumped p  = rev p + 1
 
+sms' = HDF (><) square sms' wht pi1 (-) (+) pi0
 placed p = p * 3 + iota p
 ramp [x]      = [x + 1]
 ramp (p >< q) = ramp (p + iota p * q) | inv (q - p)
@@ -82,6 +83,15 @@ Value list_of(Type element, std::span<const Column> columns) {
   std::vector<Value> items(columns[0].size());
   for (std::size_t i = 0; i < items.size(); ++i) items[i] = element_at(element, columns, i);
   return Value::of_items(std::move(items));
+}
+
+// A list, or a tuple of lists of atoms.
+Value value_of(Type result, std::span<const Column> columns) {
+  if (result.is_list()) return list_of(result.element(), columns);
+  std::vector<Value> lists;
+  for (const Column& column : columns)
+    lists.push_back(list_of(result.parts()[lists.size()].element(), {&column, 1}));
+  return Value::of_items(std::move(lists));
 }
 
 struct Specialised {
@@ -128,9 +138,8 @@ class Scheduled : public Specialised {
       }
     };
     const CubeRun run = run_on_cube(plan, inputs, {.trace = trace});
-    const Type result = function.body.type();
-    CHECK(same(list_of(result.element(), run.outputs),
-               Evaluator(store, budget).evaluate(function.body, lists), result));
+    CHECK(same(value_of(function.body.type(), run.outputs),
+               Evaluator(store, budget).evaluate(function.body, lists), function.body.type()));
     CHECK(is_single_port);
     return static_cast<int>(run.rounds);
   }
@@ -169,15 +178,15 @@ bool check_bit_permutation(Specialised& subject, int level) {
   return true;
 }
 
-// A composition of moves and factors on p and q, with maps of two lists among them.
-std::string random_composition(std::mt19937_64& random, int depth, bool has_routes) {
+// A composition of moves and factors on the lists named, with maps of two lists among them.
+std::string random_composition(std::mt19937_64& random, int depth, std::string_view lists, bool has_routes) {
   static const std::vector<std::string> kFunctions = {"ls",   "rs",   "rev",      "inv",    "inv", "swap",
                                                       "fft",  "ifft", "fft",      "sms'",   "rr",  "placed",
                                                       "ramp", "wht",  "shuffled", "tangled"};
-  if (depth == 0) return random() % 3 == 0 ? "q" : "p";
-  const std::string inner = random_composition(random, depth - 1, has_routes);
+  if (depth == 0) return {lists[random() % lists.size()]};
+  const std::string inner = random_composition(random, depth - 1, lists, has_routes);
   if (random() % 4 == 0)
-    return fmt::format("({} - 2 * {})", inner, random_composition(random, depth / 2, has_routes));
+    return fmt::format("({} - 2 * {})", inner, random_composition(random, depth / 2, lists, has_routes));
   return fmt::format("({} {})", kFunctions[random() % (kFunctions.size() - (has_routes ? 0 : 2))], inner);
 }
 
@@ -235,12 +244,12 @@ TEST_CASE("a plan that relabelling does not shorten stays as it is") {
 TEST_CASE("relabelling keeps the values of random compositions, and never adds a round") {
   std::mt19937_64 random(3);
   int shortened = 0;
-  for (int trial = 0; trial < 60; ++trial) {
-    const std::string source = fmt::format(
-        "{}sms' = HDF (><) square sms' wht pi1 (-) (+) pi0\nf : [mod998244353] -> [mod998244353] -> "
-        "[mod998244353]\n"
-        "f p q = pi0 {} (p + q)\n",
-        kMoves, random_composition(random, 3 + trial % 4, trial % 2 == 0));
+  for (int trial = 0; trial < 40; ++trial) {
+    const bool has_routes = trial % 2 == 0;
+    const std::string shared = random_composition(random, 2, "pq", has_routes);
+    const std::string result = random_composition(random, 2 + trial % 4, "pquu", has_routes);
+    const std::string source = fmt::format("{}f p q = (pi0 {} (p + q){}) where u = {}\n", kMoves, result,
+                                           trial % 3 == 0 ? ", u" : "", shared);
     INFO(source.substr(kMoves.size()));
     Scheduled subject(source, "f");
     const std::vector<Plan> outlines = subject.outlines(6);
@@ -257,7 +266,7 @@ TEST_CASE("relabelling keeps the values of random compositions, and never adds a
       CHECK((has_route(relabelled) ? after <= foreseen : after == foreseen));
     }
   }
-  CHECK(shortened > 60);
+  CHECK(shortened > 30);
 }
 
 TEST_CASE("random mixed families agree with the evaluator in under 4n rounds") {

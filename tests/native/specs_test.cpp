@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "exec/native/generate.hpp"
+#include "exec/native/park_lanes.hpp"
 #include "exec/passes/relabel.hpp"
 #include "tests/native/support.hpp"
 #include "tests/support/catch.hpp"
@@ -87,6 +88,13 @@ TEST_CASE("positions follow a list that is left permuted", "[specs]") {
     CAPTURE(function);
     check_against_cube(relabel(plan_of(spec, function, "mod998244353", 11)), {32, 1024});
   }
+}
+
+TEST_CASE("a short convolution leaves its lanes traded between its transforms", "[specs]") {
+  const Plan plan = relabel(library_plan("transforms", "convolve", "mod998244353", 8));
+  CHECK(native::with_parked_lanes(plan, {32}));
+  CHECK_FALSE(native::with_parked_lanes(library_plan("transforms", "convolve", "mod998244353", 8), {32}));
+  check_against_cube(plan, {32});
 }
 
 TEST_CASE("fft agrees with the sum that defines it", "[specs]") {
