@@ -83,6 +83,11 @@ bool FileCommands::save_as() {
          attempt([&] { file_.save(dialog.selectedFiles().front().toStdString()); });
 }
 
+QString FileCommands::left_out() const {
+  return "The text is saved, but the " + qt_text(document_.drafts().begin()->first) +
+         " could not be written into it";
+}
+
 bool FileCommands::let_go() {
   if (!document_.is_modified()) return true;
   const auto answer = ask(window_, "Save the changes to " + name() + "?",
@@ -90,10 +95,8 @@ bool FileCommands::let_go() {
   if (answer != QMessageBox::Save) return answer == QMessageBox::Discard;
   if (!save()) return false;
   return document_.drafts().empty() ||
-         ask(window_,
-             "The text is saved, but the " + qt_text(document_.drafts().begin()->first) +
-                 " could not be written into it. Discard that?",
-             QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Discard;
+         ask(window_, left_out() + ". Discard that?", QMessageBox::Discard | QMessageBox::Cancel,
+             QMessageBox::Cancel) == QMessageBox::Discard;
 }
 
 bool FileCommands::attempt(const std::function<void()>& action) {

@@ -28,6 +28,8 @@ class FileCommands : public QObject {
   void choose_and_open();
   bool save();
   bool save_as();
+  // What to say after a save that has left a draft.
+  QString left_out() const;
   // Whether the document may now be replaced or closed.
   bool let_go();
 

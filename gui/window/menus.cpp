@@ -105,7 +105,8 @@ void MainWindow::add_file_menu(QMenu& menu) {
   });
   menu.addSeparator();
   add_document_command(menu, "&Save", Qt::CTRL | Qt::Key_S, [this] {
-    if (files_.save()) remark("Saved " + qt_text(document_.path().string()));
+    if (!files_.save()) return;
+    remark(document_.drafts().empty() ? "Saved " + qt_text(document_.path().string()) : files_.left_out());
   });
   add_document_command(menu, "Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { files_.save_as(); });
   menu.addSeparator();

@@ -42,7 +42,11 @@ void MainWindow::add_view_command(QMenu& menu, const QString& name, const QStrin
   add_document_command(menu, text, keys, [this, view] {
     tabs_->setCurrentWidget(view.widget);
     view.widget->setFocus();
-    if (const OutlineEntry* entry = checker_.entry_at(editor_->text().line())) view.follow(*entry);
+    const auto follow = [this, view] {
+      if (const OutlineEntry* entry = checker_.entry_at(editor_->text().line())) view.follow(*entry);
+    };
+    if (checker_.state() != Checker::State::Reading) return follow();
+    connect(&document_, &Document::loaded, this, follow, Qt::SingleShotConnection);
   })->setObjectName(name);
 }
 

@@ -7,6 +7,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTabWidget>
 #include <QTextBlock>
 #include <QThreadPool>
 #include <QTimer>
@@ -259,6 +260,20 @@ TEST_CASE("the next start offers what a killed window had not saved", "[window]"
   CHECK(answering(QMessageBox::Save, [&] { window.files().save(); }).empty() != has_file_changed);
   CHECK(folder.read("spec.pwl") == "b = 2\r\na = 1\r\n");
   CHECK(find_lost_work().empty());
+}
+
+TEST_CASE("a theorem that was just typed can be derived, and each tab is reached by a key", "[window]") {
+  Workbench bench;
+  bench.press(Qt::Key_End, Qt::ControlModifier);
+  QTest::keyClicks(&bench.editor, "theorem fresh p : first (rev p) = last p");
+  bench.press(Qt::Key_D, Qt::ControlModifier);
+  CHECK(
+      eventually([&] { return named<QComboBox>(bench.window, "What to derive").currentText() == "fresh"; }));
+  const auto& tabs = named<QTabWidget>(bench.window, "Views");
+  for (int tab = 0; tab < tabs.count(); ++tab) {
+    QTest::keyClick(&bench.window, static_cast<Qt::Key>(Qt::Key_1 + tab), Qt::ControlModifier);
+    CHECK(tabs.currentIndex() == tab);
+  }
 }
 
 TEST_CASE("an example opens from the welcome page as a copy", "[window]") {
