@@ -76,7 +76,7 @@ QString commands_for(const OutlineEntry& entry, std::optional<Verdict> verdict) 
     links << link("do:" + name, text.replace(' ', "&nbsp;"));
   };
   if (entry.form == OutlineEntry::Form::Definition) {
-    offer("decompose", "Decompose");
+    offer("decomposition", "Decompose");
     offer("machine", "Watch it run");
     offer("run", "Run on data");
   }
