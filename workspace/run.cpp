@@ -71,7 +71,6 @@ class Run {
       return evaluator_runner(job_);
     }
     plan_ = std::get<Plan>(std::move(planned));
-    if (!plan_.guarantee && request_.engine == Engine::Auto && !trace_) return evaluator_runner(job_);
     if (takes_native()) return native_runner(job_, plan_, threads_);
     return cube_runner(job_, plan_, threads_, trace_ ? &*trace_ : nullptr);
   }

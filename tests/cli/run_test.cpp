@@ -83,7 +83,7 @@ TEST_CASE("the trace shows a lawful cube") {
 
 TEST_CASE("auto takes an engine that can run the function") {
   const Json general = summary("scans", {"lf (+) 0", "--values", "1 2 3 4"});
-  CHECK(general["engine"] == "evaluator");
+  CHECK(general["engine"] == "cube");
   CHECK(general["bound"].is_null());
   CHECK(general["values"] == Json::array({"1", "3", "6", "10"}));
   CHECK(run("adders", {"ripple false", "--values", "1 1", "--values", "1 0"}).out ==
@@ -130,7 +130,9 @@ TEST_CASE("bad input gets its cause and leaves no file") {
            {"paper", {"sms", "--values", "1/2 1"}, "cannot hold the type rat"},
            {"paper", {"sms", "--values", "10000000000 1"}, "does not fit 64 bits"},
            {"paper", {"fft", "--random", "3", "--type", "mod13"}, "no root of unity"},
-           {"transforms", {"convolve", "--values", "1 2", "--values", "1 2 3 4"}, "unequal levels"}}) {
+           {"transforms", {"convolve", "--values", "1 2", "--values", "1 2 3 4"}, "unequal levels"},
+           {"sorting", {"batcher", "--random", "40"}, "of memory"},
+           {"ntt", {"pad . fft . pad", "--random", "2", "--type", "mod13"}, "no root of unity"}}) {
     const TempFolder folder;
     each.arguments.insert(each.arguments.end(),
                           {"--output", folder.path("out.npy"), "--trace", folder.path("trace.csv")});
@@ -149,7 +151,6 @@ TEST_CASE("run refuses what the function, the engine or the limits cannot take")
   CHECK_CONTAINS(run("paper", {"sms", "--values", "10000000000 1", "--engine", "native"}).err,
                  "does not fit 64 bits");
   CHECK_CONTAINS(run("paper", {"sms", "--values", "1/2 1", "--engine", "native"}).err, "cannot run this");
-  CHECK_CONTAINS(run("scans", {"lf (+) 0", "--random", "2", "--engine", "native"}).err, "`shift 0");
 }
 
 }  // namespace

@@ -2,10 +2,13 @@
 
 #include "exec/data/output.hpp"
 #include "rewriter/base/budget.hpp"
+#include "rewriter/base/error.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/random_family.hpp"
+#include "tests/support/random_general.hpp"
+#include "workspace/specs.hpp"
 
 namespace tiezip {
 namespace {
@@ -89,6 +92,58 @@ TEST_CASE("native agrees with the evaluator and the cube on random families") {
       CHECK(native.traffic->rounds == counted.rounds);
       CHECK(native.traffic->messages == counted.messages);
     }
+  }
+}
+
+void check_engines(const Spec& spec, const RunRequest& request) {
+  const std::string expected = text_of(run_on(Engine::Evaluator, spec, request));
+  const RunResult cube = run_on(Engine::Cube, spec, request);
+  const RunResult native = run_on(Engine::Native, spec, request);
+  CHECK((text_of(cube) == expected));
+  CHECK((text_of(native) == expected));
+  CHECK(!native.traffic->bound);
+  CHECK(native.traffic->rounds == cube.traffic->rounds);
+  CHECK(native.traffic->messages == cube.traffic->messages);
+}
+
+TEST_CASE("general functions run on both engines, whatever their result", "[general]") {
+  const auto spec = open_spec(test::source_path("tests/exec/specs/general.pwl"));
+  for (const char* function : {"bitonic", "batcher", "lf (+) 0", "argmax", "karatsuba", "wander", "spread"}) {
+    CAPTURE(function);
+    check_engines(*spec, {function, RandomData{7, 1}, Base::I32});
+  }
+  int compared = 0;
+  for (std::uint64_t seed = 0; compared < 4; ++seed) {
+    const test::RandomGeneral random = test::random_general(seed);
+    if (random.type == "int") continue;
+    CAPTURE(random.source);
+    check_engines(*test::spec_from(random.source), {"main", RandomData{compared++, seed}});
+  }
+}
+
+TEST_CASE("a general function takes lists of unequal lengths, and batches", "[general]") {
+  const auto spec = open_spec(test::source_path("tests/exec/specs/general.pwl"));
+  const RunRequest unequal{"ranks", GivenData{DataText{"1 3 5 7 9 11 13 15"}, DataText{"6 14"}}};
+  CHECK(text_of(run_on(Engine::Cube, *spec, unequal)) == "3\n7\n");
+
+  const test::TempFolder folder;
+  std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': (3, 2), }";
+  header.resize(117, ' ');
+  const std::string rows =
+      folder.write("rows.npy", std::string("\x93NUMPY\1\0\x76\0", 10) + header + "\n\1\2\4\3\5\7");
+  const RunResult totals = run_function(*spec, {"total", GivenData{DataFile{rows}}});
+  CHECK(totals.engine == Engine::Cube);
+  CHECK(text_of(totals) == "3\n\n7\n\n12\n");
+}
+
+TEST_CASE("a missing root of unity fails a run only if the data lead to it", "[general]") {
+  const auto spec = test::spec_from("f p = if first p == 0 then roots p else p + 1");
+  const auto request = [](const char* values) {
+    return RunRequest{"f", GivenData{DataText{values}}, parse_scalar_type("mod7")};
+  };
+  for (const Engine engine : {Engine::Cube, Engine::Native, Engine::Evaluator}) {
+    CHECK(text_of(run_on(engine, *spec, request("1 2 3 4"))) == "2\n3\n4\n5\n");
+    CHECK_THROWS_AS(run_on(engine, *spec, request("0 2 3 4")), Error);
   }
 }
 

@@ -131,15 +131,16 @@ class CallMerger {
     std::erase_if(calls,
                   [&](const auto& entry) { return !graph_[entry.first].is(Call) || entry.second.empty(); });
     std::optional<Rivals> best;
-    for (const auto& [yes, path] : calls) {
-      for (const auto& [no, other] : calls) {
+    for (const auto& [yes, path] : std::views::reverse(calls)) {
+      for (const auto& [no, other] : std::views::reverse(calls)) {
+        if (best && std::min(path.size(), other.size()) <= best->merit.first) continue;
         const auto parting = std::ranges::find_if(path, [&other = other](const auto& test) {
           return test.second && other.contains({test.first, false});
         });
         if (yes == no || parting == path.end()) continue;
         const Rivals rivals{
             parting->first, yes, no, {common(path, other).size(), graph_[yes].index == graph_[no].index}};
-        if ((!best || best->merit < rivals.merit) && can_merge(rivals)) best = rivals;
+        if ((!best || best->merit <= rivals.merit) && can_merge(rivals)) best = rivals;
       }
     }
     return best;

@@ -3,7 +3,6 @@
 #include <bit>
 #include <set>
 
-#include <boost/container_hash/hash.hpp>
 #include <fmt/core.h>
 
 #include "rewriter/base/error.hpp"
@@ -31,8 +30,12 @@ std::uint64_t bit_of(std::size_t bit) { return std::uint64_t{1} << bit; }
 
 Id Graph::intern(Node node) {
   std::size_t hash = node.constant.hash();
-  boost::hash_combine(
-      hash, std::tie(node.form, node.slot.level, node.index, node.operands, node.op, node.bits, node.origin));
+  const auto mix = [&](auto part) { hash = hash * 1000003 + static_cast<std::size_t>(part); };
+  std::ranges::for_each(node.operands, mix);
+  std::ranges::for_each(node.bits, mix);
+  mix(node.slot.level);
+  mix(node.index);
+  mix(node.origin);
   for (auto [known, end] = by_hash_.equal_range(hash); known != end; ++known) {
     if (nodes_[known->second] == node) return known->second;
   }
