@@ -15,6 +15,7 @@ namespace {
 constexpr long kUnrolledSize = 160;
 // Threads share a loop in 2^kBlockBits blocks.
 constexpr int kBlockBits = 5;
+constexpr long kLineBytes = 64;
 
 long size_of(const Loop& loop) {
   long size = std::ssize(loop.loads) + std::ssize(loop.stores);
@@ -154,9 +155,20 @@ class LoopWriter {
                             {lanes_, registers_, loops_, vector});
   }
 
+  // Whether so much is written to an array, which is not read here, that it had better go round the caches.
+  bool is_far(Type atom, int array) const {
+    const auto is_there = [&](const Loop::Access& access) { return access.location.array == array; };
+    const long bytes = std::ranges::count_if(loop_.stores, is_there) * atom_bytes(atom) << loop_.dimensions;
+    return atom_bytes(atom) * text_.lanes() >= kLineBytes &&
+           bytes >= 16 * program_.target().second_cache_bytes && std::ranges::none_of(loop_.loads, is_there);
+  }
+
   void store_vector(Type atom, const Window& window, const Name& name) {
     text_.touch({window.array, true, window.offset, window.strides, {{text_.lanes(), 1}}});
-    text_.statement(fmt::format("{}::store<false>({}, {})", class_of(atom), address(atom, window), name));
+    const bool streams = is_far(atom, window.array);
+    text_.statement(
+        fmt::format("{}::store<{}>({}, {})", class_of(atom), streams, address(atom, window), name));
+    if (streams) text_.end_with("finish_streaming()");
   }
 
   void note_read(const Location& location) {

@@ -6,6 +6,7 @@
 #include "exec/native/follow.hpp"
 #include "exec/native/passes.hpp"
 #include "exec/native/uses.hpp"
+#include "exec/plan/editing.hpp"
 
 namespace tiezip::native {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::size_t kMostLayouts = 6;
 // size.
 constexpr int kMostJoined = 3;
 constexpr long kRepeatedSize = 64;
-// Scalar code has no shuffles, and gains more from each call that it saves.
+// Calls in sequence become scalar code, which has no shuffles, and gains more from each call that it saves.
 constexpr double kScalarAllowance = 3;
 
 }  // namespace
@@ -41,7 +42,7 @@ class Routines::Writer {
   Body write() {
     for (const Operation& operation : routine_.operations) {
       std::visit([&](const auto& kind) { add(kind); }, operation);
-      for_columns(operation, [](std::size_t) {}, [&](std::size_t column) { keep(column); });
+      visit_columns(operation, [](std::size_t) {}, [&](std::size_t column) { keep(column); });
     }
     frame_.flush();
     return frame_.finish();
@@ -249,7 +250,8 @@ const Body& Routines::body(std::size_t routine, Batch batch, const Layout& layou
   std::vector<Location> columns;
   for (const Index& index : layout)
     columns.push_back({program_.bound_array(routine, columns.size()), std::countr_one(index.used()), index});
-  const double allowance = batch.bits() < program_.loop_lane_bits() ? kScalarAllowance : 1;
+  const bool is_scalar = batch.bits() < program_.loop_lane_bits();
+  const double allowance = is_scalar && unroller_.calls_repeatedly(routine) ? kScalarAllowance : 1;
   const bool is_small = unroller_.size(routine) <= allowance * unrolled_size_;
   const Routine& written = plan_.routines[routine];
   const Routine code = is_small ? unroller_.without_calls(written) : unroller_.with_moves_merged(written);

@@ -6,7 +6,7 @@
 
 #include "exec/native/passes.hpp"
 #include "exec/native/program.hpp"
-#include "exec/native/uses.hpp"
+#include "exec/plan/editing.hpp"
 
 namespace tiezip::native {
 namespace {
@@ -44,7 +44,7 @@ class Inliner {
         column = names[column];
       };
       for (Operation inner : callee.operations) {
-        for_columns(inner, rename, rename);
+        visit_columns(inner, rename, rename);
         append(inner, depth + 1);
       }
     }
@@ -87,9 +87,11 @@ Unroller::Facts Unroller::facts_of(const Routine& routine) const {
   }
   for (const Slot& column : routine.columns) facts.width = std::max(facts.width, bytes_of(column));
   std::size_t calls = 0;
+  std::map<std::size_t, std::size_t> callees;
   for (const Operation& operation : routine.operations) {
     if (const auto* group = std::get_if<CallGroup>(&operation)) {
       calls += group->calls.size();
+      if ((callees[group->routine] += group->calls.size()) > 1) facts.calls_repeatedly = true;
       facts.instructions += static_cast<double>(group->calls.size()) * facts_[group->routine].instructions;
       facts.width = std::max(facts.width, facts_[group->routine].width);
     } else if (const auto* stage = std::get_if<Stage>(&operation)) {

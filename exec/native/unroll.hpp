@@ -16,6 +16,9 @@ class Unroller {
   // The bytes that one call has in use at a time, roughly.
   double width(std::size_t routine) const { return facts_[routine].width; }
 
+  // Whether it calls one routine more than once.
+  bool calls_repeatedly(std::size_t routine) const { return facts_[routine].calls_repeatedly; }
+
   Routine without_calls(const Routine& routine) const;
   // With a few turns put in of each chain of calls that only move atoms, to make one trip through memory.
   Routine with_moves_merged(const Routine& routine) const;
@@ -25,6 +28,7 @@ class Unroller {
     double instructions = 0;  // without loads and stores
     double width = 0;
     bool only_moves = true;  // and makes at most one call
+    bool calls_repeatedly = false;
   };
   Facts facts_of(const Routine& routine) const;
   double size_of(const Procedure& procedure) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exec/plan/editing.hpp"
+
 namespace tiezip::native {
 
 Uses::Uses(const Routine& routine, const Unroller& unroller)
@@ -21,7 +23,7 @@ Uses::Uses(const Routine& routine, const Unroller& unroller)
     };
     const bool is_barrier =
         std::holds_alternative<CallGroup>(operation) || (stage && !unroller.is_pointwise(stage->procedure));
-    for_columns(operation, read, [&](std::size_t column) { columns_[column].is_returned = is_barrier; });
+    visit_columns(operation, read, [&](std::size_t column) { columns_[column].is_returned = is_barrier; });
     barriers += is_barrier ? 1 : 0;
   }
   for (const std::size_t column : routine.outputs)

@@ -4,27 +4,6 @@
 
 namespace tiezip::native {
 
-// Visits the columns that an operation reads and those that it writes.
-template <class AnyOperation, class Read, class Write>
-void for_columns(AnyOperation& operation, Read read, Write write) {
-  const auto visit_lists = [&](auto& lists) {
-    for (auto& column : lists.reads) read(column);
-    for (auto& column : lists.writes) write(column);
-  };
-  if (auto* stage = std::get_if<Stage>(&operation)) {
-    visit_lists(*stage);
-  } else if (auto* view = std::get_if<View>(&operation)) {
-    read(view->read);
-    write(view->write);
-  } else if (auto* join = std::get_if<Join>(&operation)) {
-    read(join->low);
-    read(join->high);
-    write(join->write);
-  } else {
-    for (auto& call : std::get<CallGroup>(operation).calls) visit_lists(call);
-  }
-}
-
 // How the columns of a routine are used, which decides where and whether each is stored.
 class Uses {
  public:
