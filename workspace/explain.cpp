@@ -121,6 +121,10 @@ std::string type_of(const Abstraction& function) {
   return text + function.body.type().to_string();
 }
 
+std::string rounds_formula(TermStore& store, const Family& factor) {
+  return formula_of(rounds_by_level(store, {.down = factor}, kLastLevel));
+}
+
 Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element) {
   TermStore store;
   Specialiser specialiser(spec, store, Purpose::Proving);

@@ -48,6 +48,9 @@ struct Explanation {
 // With levels, and with its function parameters first.
 std::string type_of(const Abstraction& function);
 
+// The rounds, in n, that one factor takes, which must join as it splits or be inv.
+std::string rounds_formula(TermStore& store, const Family& factor);
+
 // Of the function that `expression` denotes. The factors have passed the prover. Throws Error.
 Explanation explain(const Spec& spec, const std::string& expression, std::optional<Type> element = {});
 

@@ -10,6 +10,8 @@
 
 namespace tiezip {
 
+struct CubeSnapshot;
+
 enum class Engine { Auto, Cube, Native, Evaluator, Mpi };
 
 // As the command line spells it.
@@ -22,6 +24,7 @@ struct DataFile {
 
 struct DataText {
   std::string text;
+  std::string name = "--values";  // in messages
 };
 
 // 2^level elements for every parameter.
@@ -46,6 +49,8 @@ struct RunRequest {
   // Told of what the user would not expect, such as a line that is taken as a heading.
   std::function<void(std::string_view)> note = [](std::string_view /*text*/) {};
   const std::atomic<bool>* cancelled = nullptr;
+  // Shown each round of a run on the cube.
+  std::function<void(CubeSnapshot)> observer;
 };
 
 // For one list.

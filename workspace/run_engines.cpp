@@ -45,6 +45,7 @@ class CubeRunner : public Runner {
   CubeRunner(const RunRequest& request, const Plan& plan, int threads, OutputFile* trace)
       : plan_(plan),
         options_{.threads = threads, .progress = request.progress, .cancelled = request.cancelled} {
+    options_.observer = request.observer;
     if (!has_fixed_sizes(plan)) {
       options_.progress = [this, &request](std::string_view task, std::uint64_t done, std::uint64_t total) {
         watch_.look();

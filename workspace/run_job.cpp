@@ -96,8 +96,8 @@ void RunJob::open_inputs(std::vector<std::unique_ptr<Input>> opened) {
     }
     const std::size_t width = text_width(widths[i], request_.element);
     const auto* file = std::get_if<DataFile>(&given[i]);
-    inputs_.push_back(file ? open_input(file->path, width)
-                           : text_input(std::get<DataText>(given[i]).text, "--values", width));
+    const auto* text = std::get_if<DataText>(&given[i]);
+    inputs_.push_back(file ? open_input(file->path, width) : text_input(text->text, text->name, width));
   }
 }
 

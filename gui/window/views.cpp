@@ -2,7 +2,9 @@
 #include <QMenu>
 #include <QTabWidget>
 
+#include "gui/decomposition/decomposition_view.hpp"
 #include "gui/derivation/derivation_view.hpp"
+#include "gui/machine/machine_view.hpp"
 #include "gui/tasks/dialogs.hpp"
 #include "gui/window/main_window.hpp"
 #include "gui/wording.hpp"
@@ -19,6 +21,17 @@ void MainWindow::add_views(QMenu& menu) {
   add_view_command(menu, "derive", "&Derive", Qt::CTRL | Qt::Key_D, views_.back());
   connect(&document_, &Document::draft_recovered, derivation,
           [this, derivation] { tabs_->setCurrentWidget(derivation); });
+
+  const auto add_function_view = [&](const QString& title, const QString& command, const QKeySequence& keys,
+                                     FunctionView* widget) {
+    const View view{widget, ".pwl", [widget](const OutlineEntry& entry) {
+                      if (entry.form == OutlineEntry::Form::Definition) widget->show_function(entry.name);
+                    }};
+    add_view(title, view);
+    add_view_command(menu, title.toLower(), command, keys, view);
+  };
+  add_function_view("Decomposition", "Show the &factors", Qt::Key_F7, new DecompositionView(document_));
+  add_function_view("Machine", "Watch on the &cube", Qt::SHIFT | Qt::Key_F7, new MachineView(document_));
 
   menu.addSeparator();
   add_document_command(menu, "&Run on data…", Qt::CTRL | Qt::Key_R, [this] {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gui/machine/playhead.hpp"
+#include "gui/pictures/picture.hpp"
+
+namespace tiezip::gui {
+
+// A picture of the run at a playhead.
+class RunPicture : public Picture {
+ protected:
+  RunPicture(const QString& name, Playhead& playhead);
+
+  Playhead& playhead() const { return playhead_; }
+  // There is one, unless vacancy() says otherwise.
+  const Recording& run() const { return *playhead_.run(); }
+  QString text(std::uint32_t index) const { return QString::fromStdString(run().texts[index]); }
+  QString brief(std::uint32_t index) const;
+  QString describe(std::size_t frame, Label node) const;
+
+  QString vacancy() const override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  Playhead& playhead_;
+};
+
+}  // namespace tiezip::gui
