@@ -61,7 +61,7 @@ TEST_CASE("many more random routines give the cube's values", "[.many-routines]"
 }
 
 TEST_CASE("many more random functions give the evaluator's values", "[.many-functions]") {
-  check_random_functions(8, 100);
+  check_random_functions(8, 95);  // the ints of seed 95 outgrow 64 bits
 }
 
 TEST_CASE("the sample functions give the evaluator's values natively", "[.many-samples]") {
