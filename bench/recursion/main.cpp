@@ -18,12 +18,12 @@ namespace {
 using Int = Recursions::Int;
 using Arguments = std::vector<Int>;
 
-constexpr int kRepeats = 3;
+constexpr int kRepeats = 5;
 
 struct Case {
   std::string name;
   Arguments arguments;
-  Int (*peer)(const Recursions&, const Arguments&);
+  Int (*peer)(const Recursions&, const Arguments&) = nullptr;  // none where it would take too long
 };
 
 std::vector<Case> cases() {
@@ -33,9 +33,18 @@ std::vector<Case> cases() {
   const auto queens = [](const Recursions& all, const Arguments& a) { return all.queens(a[0]); };
   const auto tak = [](const Recursions& all, const Arguments& a) { return all.tak(a[0], a[1], a[2]); };
   const auto ackermann = [](const Recursions& all, const Arguments& a) { return all.ackermann(a[0], a[1]); };
-  return {{"queens", {10}, queens},  {"queens", {13}, queens},     {"fib", {30}, fib},
-          {"fib", {40}, fib},        {"choose", {30, 14}, choose}, {"whole", {30}, whole},
-          {"tak", {24, 16, 8}, tak}, {"tak", {30, 20, 10}, tak},   {"ackermann", {3, 10}, ackermann}};
+  return {{"queens", {10}, queens},
+          {"queens", {13}, queens},
+          {"fib", {30}, fib},
+          {"fib", {40}, fib},
+          {"fib", {46}},
+          {"choose", {30, 14}, choose},
+          {"choose", {36, 17}},
+          {"whole", {30}, whole},
+          {"whole", {46}},
+          {"tak", {24, 16, 8}, tak},
+          {"tak", {30, 20, 10}, tak},
+          {"ackermann", {3, 10}, ackermann}};
 }
 
 struct Timing {
@@ -69,22 +78,24 @@ Timing time_native(const Spec& spec, const Case& chosen, int threads) {
 
 // False if the answers differ.
 bool report(const Spec& spec, const Case& chosen) {
-  const Timing literal = time_peer(chosen, literal_recursions());
-  const Timing optimised = time_peer(chosen, optimised_recursions());
   const Timing one = time_native(spec, chosen, 1);
   const Timing two = time_native(spec, chosen, 2);
-  fmt::print("| `{} {}` | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} |\n", chosen.name,
-             fmt::join(chosen.arguments, " "), 1e3 * literal.seconds, 1e3 * optimised.seconds,
-             1e3 * one.seconds, 1e3 * two.seconds, literal.seconds / one.seconds,
-             optimised.seconds / one.seconds, one.seconds / two.seconds);
-  return literal.value == optimised.value && one.value == literal.value && two.value == literal.value;
+  bool agree = one.value == two.value;
+  fmt::print("| `{} {}` | {:.2f} | {:.2f} |", chosen.name, fmt::join(chosen.arguments, " "),
+             1e3 * one.seconds, one.seconds / two.seconds);
+  for (const Recursions& peers : {literal_recursions(), optimised_recursions()}) {
+    const Timing peer = chosen.peer ? time_peer(chosen, peers) : one;
+    agree = agree && peer.value == one.value;
+    fmt::print(" {} |", chosen.peer ? fmt::format("{:.2f}", peer.seconds / one.seconds) : "");
+  }
+  fmt::print("\n");
+  return agree;
 }
 
 int run(std::span<char*> names) {
   const auto spec = open_spec(TIEZIP_SOURCE_DIR "/library/recursion.pwl");
   fmt::print(
-      "| ms | `noipa` | `-O3` | 1 thread | 2 threads | over `noipa` | over `-O3` | second thread |\n"
-      "|---|---|---|---|---|---|---|---|\n");
+      "| call | one thread, ms | gain from a second | over `noipa` | over `-O3` |\n|---|---|---|---|---|\n");
   for (const Case& each : cases()) {
     if ((names.empty() || std::ranges::count(names, each.name) > 0) && !report(*spec, each)) {
       std::fputs("the answers differ\n", stderr);

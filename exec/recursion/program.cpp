@@ -21,24 +21,34 @@ class Inliner {
     const Term result = transform(store_, body, {}, [&](Term term) {
       if (!term.is(Kind::Call) || stays(term.function())) return Term();
       const Clause& clause = term.function().equations().front();
-      if (!bodies_.contains(&clause)) bodies_[&clause] = inlined(clause.body);
       Substitution arguments;
       for (std::size_t i = 0; i < clause.patterns.size(); ++i) arguments[clause.patterns[i]] = term[i];
-      return substitute(store_, bodies_[&clause], arguments);
+      return substitute(store_, body_of(term.function()), arguments);
     });
     if (subterms(result).size() > kMostTerms)
       throw recursion_refusal(fmt::format("a function has more than {} operations", kMostTerms));
     return result;
   }
 
+  Term unrolled(const Function& recursive) {
+    return unroll(store_, body_of(recursive), [&](const Function& callee) {
+      return flow_.facts_of(callee).cycle == flow_.facts_of(recursive).cycle ? body_of(callee) : Term();
+    });
+  }
+
  private:
+  Term body_of(const Function& function) {
+    if (!bodies_.contains(&function)) bodies_.emplace(&function, inlined(function.equations().front().body));
+    return bodies_.at(&function);
+  }
+
   bool stays(const Function& function) const {
     return function.is_partial && !flow_.facts_of(function).groups.empty();
   }
 
   TermStore& store_;
   const TermFlow& flow_;
-  std::unordered_map<const Clause*, Term> bodies_;
+  std::unordered_map<const Function*, Term> bodies_;
 };
 
 void add_atoms(Term term, std::vector<Type>& atoms) {
@@ -104,8 +114,7 @@ Program program_of(TermStore& store, const Abstraction& root) {
           !program.numbers.emplace(&term.function(), program.definitions.size()).second)
         continue;
       const Function& callee = term.function();
-      define(callee.equation.patterns, unroll_to_share(store, callee, inliner.inlined(callee.equation.body)),
-             flow.facts_of(callee));
+      define(callee.equation.patterns, inliner.unrolled(callee), flow.facts_of(callee));
     }
   }
   while (std::ranges::count_if(program.definitions, [&](const Definition& caller) {

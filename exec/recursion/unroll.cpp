@@ -33,24 +33,30 @@ Term with_offsets_joined(TermStore& store, Term body) {
 
 }  // namespace
 
-Term unroll_to_share(TermStore& store, const Function& function, Term body) {
-  const auto recurses = [&](Term term) { return term.is(Kind::Call) && &term.function() == &function; };
-  const auto calls_in = [&](Term term) {
-    return static_cast<std::size_t>(std::ranges::count_if(subterms(term), recurses));
+Term unroll(TermStore& store, Term body, const BodyOf& body_of) {
+  const auto calls_in = [&](Term root) {
+    std::vector<Term> calls = subterms(root);
+    std::erase_if(calls, [&](Term term) { return !term.is(Kind::Call) || !body_of(term.function()); });
+    return calls;
   };
-  const std::size_t calls = calls_in(body);
-  if (calls < 2 || calls > kMostCalls || subterms(body).size() > kMostTerms) return body;
-  const auto is_nested = [&](Term term) { return recurses(term) && calls_in(term) > 1; };
-  if (std::ranges::any_of(subterms(body), is_nested)) return body;
-  const Term unfolded = transform(store, body, {}, [&](Term term) {
-    if (!recurses(term)) return Term();
+  const std::vector<Term> calls = calls_in(body);
+  if (calls.size() < 2 || calls.size() > kMostCalls) return body;
+  Substitution unfoldings;
+  std::size_t unshared = 0;
+  for (const Term call : calls) {
+    const Term inner = body_of(call.function());
+    if (calls_in(call).size() > 1 || subterms(inner).size() > kMostTerms) return body;
     Substitution arguments;
-    for (std::size_t i = 0; i < term.operands().size(); ++i)
-      arguments[function.equation.patterns[i]] = term[i];
-    return substitute(store, body, arguments);
-  });
-  const Term joined = with_offsets_joined(store, unfolded);
-  return calls_in(joined) < calls * calls ? joined : body;
+    for (std::size_t i = 0; i < call.operands().size(); ++i)
+      arguments[call.function().equation.patterns[i]] = call[i];
+    unfoldings[call] = substitute(store, inner, arguments);
+    unshared += calls_in(inner).size();
+  }
+  const Term unfolded = with_offsets_joined(store, substitute(store, body, unfoldings));
+  const bool is_mutual =
+      std::ranges::any_of(calls, [&](Term call) { return &call.function() != &calls[0].function(); });
+  return unshared <= kMostCalls * kMostCalls && (is_mutual || calls_in(unfolded).size() < unshared) ? unfolded
+                                                                                                    : body;
 }
 
 }  // namespace tiezip::recursion

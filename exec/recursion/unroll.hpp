@@ -4,9 +4,12 @@
 
 namespace tiezip::recursion {
 
-// `body`, which is that of the partial `function`, with its calls of itself unfolded once, if two of them
-// then make the same call: f (n - 1) and f (n - 2) may both call f (n - 3). That call is then made once, at
-// every other level of the recursion. Otherwise `body` as it is.
-Term unroll_to_share(TermStore& store, const Function& function, Term body);
+// The body of a partial function in the recursion at hand; no term for any other function.
+using BodyOf = std::function<Term(const Function&)>;
+
+// `body` with its recursive calls unfolded once, where that gains. It does if two of them then make the same
+// call, as f (n - 1) and f (n - 2) may both call f (n - 3). It also does if they are calls of different
+// functions, whose groups could otherwise never grow. Else `body` as it is.
+Term unroll(TermStore& store, Term body, const BodyOf& body_of);
 
 }  // namespace tiezip::recursion

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "exec/recursion/scope.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip::recursion {
 namespace {
@@ -30,7 +31,7 @@ class KernelWriter {
 
   std::string summing(std::size_t group) {
     bind_parameters();
-    if (body_.groups.size() == 1 && body_.groups[0].callee == number_) find_constant_parameters();
+    if (sums_alone()) find_constant_parameters();
     pack_arguments(group);
     if (group > 0) return finish("sum", group);
     const Type type = body_.own_part.type();
@@ -42,7 +43,19 @@ class KernelWriter {
   }
 
  private:
-  // All environments of a sum come from one, so they agree in a parameter that every call passes on.
+  // Whether no other function's calls are in the same sums as this one's.
+  bool sums_alone() const {
+    const auto calls_this = [&](Term term) {
+      return term.is(Kind::Call) && program_.callee_of(term) == number_;
+    };
+    for (std::size_t other = 1; other < program_.definitions.size(); ++other) {
+      if (other != number_ && std::ranges::any_of(subterms(program_.definitions[other].body), calls_this))
+        return false;
+    }
+    return body_.groups.size() == 1 && body_.groups[0].callee == number_;
+  }
+
+  // All environments of such a sum come from one, so they agree in a parameter that every call passes on.
   void find_constant_parameters() {
     const std::vector<Term>& parameters = program_.definitions[number_].parameters;
     for (std::size_t i = 0, column = 0; i < parameters.size();

@@ -166,7 +166,8 @@ class ByNeed::Machine {
     first = std::move(result);
     if (operation.arity == 2) stack_.pop_back();
     budget.spend(weight);
-    if (weight > 2 && (unweighed_bytes_ += 8 * weight) > limits::kRecursionBytes / 16) weigh_numbers();
+    if (weight > 2) unweighed_bytes_ += 8 * weight;
+    if (unweighed_bytes_ > limits::kRecursionBytes / 16) weigh_numbers();
   }
 
   void call(CallSite& site, bool replaces_caller) {

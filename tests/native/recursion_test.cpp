@@ -27,6 +27,8 @@ partial crossed n = if n < 1 then n == 0 else if n % 2 == 0 then (if a then b el
 partial halves n = if n < 2 then (true, 0.5, 1i, u8 n) else (not a, x * 1.5 + y, z * w + 1, m + k + 100)
   where (a, x, z, m) = halves (n // 2); (b, y, w, k) = halves (n - 3)
 partial paths m n = if n <= 0 then mod97 m else paths (m + 1) (n - 1) * paths m (n - 2) + 1
+partial leaves k n = if n < 1 then k else leaves k (n - 1) + leaves k (n // 2)
+partial forest n = if n < 1 then 0 else leaves 1 n + leaves 100 n + forest (n - 1)
 lazy n = (skip n 0, choose_late (2 * n) (fib n) (forever n), pick (n >= 0) n (forever n))
 mixed n = (crossed n, guarded (n * n), paths 2 n, halves n, gcd n 12, collatz 0 n)
 total [x] = x
@@ -146,6 +148,12 @@ TEST_CASE("tuples, other types, and calls that decide each other run on vectors"
   subject.check(kernel, 12, 64, 2);
 }
 
+TEST_CASE("a sum may hold calls that differ in a parameter which each passes on", "[recursion]") {
+  Subject subject(kSpec, "forest", Base::U64);
+  RecursionKernel kernel(subject.store, subject.function);
+  subject.check(kernel, 40, 3, 2);
+}
+
 TEST_CASE("compiled code evaluates no argument that is not needed", "[recursion]") {
   Subject subject(kSpec, "lazy", Base::Int);
   RecursionKernel kernel(subject.store, subject.function);
@@ -155,6 +163,7 @@ TEST_CASE("compiled code evaluates no argument that is not needed", "[recursion]
 TEST_CASE("the native engine gives known values, however deep the recursion", "[recursion]") {
   CHECK(first_value(run("queens", {"11"}, Engine::Native)) == "2680");
   CHECK(first_value(run("choose", {"28", "13"}, Engine::Native)) == "37442160");
+  CHECK(first_value(run("whole", {"30"}, Engine::Native)) == "299303201");
   CHECK(first_value(run("tak", {"24", "16", "8"}, Engine::Native)) == "9");
   CHECK(first_value(run("depth", {"1000000"}, Engine::Native)) == "1000000");
   CHECK(first_value(run("fibs", {"30 1 2 31"}, Engine::Native)) == "2178311");
