@@ -17,6 +17,9 @@ constexpr long kBreakEven = 32;
 // Short batches may still grow, so a thread may lose this much on them, and a share of what long ones gain.
 constexpr long kFirstCredit = 100 * kBreakEven;
 constexpr long kGainsPerCredit = 8;
+// So many batches near the root go on vectors and are offered however short, since they may hold most of the
+// work.
+constexpr long kTopBatches = 1024;
 // Environments times grain.
 constexpr double kWorthATask = 200;
 constexpr std::size_t kMostOffers = 1024;
@@ -56,18 +59,21 @@ bool Worker::run(const Piece& whole) {
   const CompiledFunction& function = program.functions[whole.function];
   const long count = whole.size();
   const bool has_company = team_.workers.size() > 1 && offers_.size() < kMostOffers && !is_racing_;
-  if (team_.races_left[whole.function] <= 0 || (count < kBreakEven && credit_ <= 0)) {
-    if (count == 1 || !has_company || team_.idle.load(std::memory_order_relaxed) == 0)
-      return run_plain(whole);
+  if (team_.races_left[whole.function] <= 0 ||
+      (count < kBreakEven && credit_ <= 0 && whole.peers >= kTopBatches)) {
+    const bool is_wanted = whole.peers <= kTopBatches || team_.idle.load(std::memory_order_relaxed) > 0;
+    if (count == 1 || !has_company || !is_wanted) return run_plain(whole);
     Offer offer{whole, 1 + count / (64 * std::ssize(team_.workers)), true};
     return share(offer);
   }
   credit_ += count < kBreakEven ? count - kBreakEven : (count - kBreakEven) / kGainsPerCredit;
   const long bytes = count * function.columns * program.atom_bytes;
-  if (bytes <= kPieceBytes) return run_wide(whole);
-  const long pieces = (bytes + kPieceBytes - 1) / kPieceBytes;
+  const bool is_top_task = has_company && whole.peers <= kTopBatches && count >= kBreakEven;
+  if (bytes <= kPieceBytes && !is_top_task) return run_wide(whole);
+  const long pieces = std::max((bytes + kPieceBytes - 1) / kPieceBytes, 2L);
   Offer offer{whole, (count / pieces / program.lanes + 1) * program.lanes};
-  if (has_company && static_cast<double>(offer.step) * function.grain >= kWorthATask) return share(offer);
+  if (is_top_task || (has_company && static_cast<double>(offer.step) * function.grain >= kWorthATask))
+    return share(offer);
   for (long first = 0; first < count; first += offer.step) {
     if (!run_part(offer, first, whole.total)) return false;
   }
@@ -79,7 +85,7 @@ bool Worker::sum_each(const Piece& whole) {
   const CompiledFunction& function = team_.program.functions[whole.function];
   for (long i = 0; i < whole.size(); ++i) {
     Total total = 0;
-    const Piece one{whole.function, whole.batch, i, i + 1, &total};
+    const Piece one{whole.function, whole.batch, i, i + 1, &total, whole.peers};
     if (!(credit_ > 0 ? run_wide(one) : run_plain(one))) return false;
     const auto low_bits = static_cast<std::int64_t>(total);
     if (!function.wraps && low_bits != total) return accept(kOverflow);
@@ -118,7 +124,12 @@ bool Worker::run_wide(const Piece& piece) {
     const long calls = kernels[i](&piece.batch, piece.first, piece.end, groups, piece.total);
     is_well = accept(calls);
     if (calls <= 0 || !is_well) continue;
-    const Piece below{function.groups[i].callee, groups[i], 0, calls, piece.total};
+    const Piece below{function.groups[i].callee,
+                      groups[i],
+                      0,
+                      calls,
+                      piece.total,
+                      std::min(piece.peers * std::max(std::ssize(function.groups), 2L), 2 * kTopBatches)};
     const bool starts_sums = function.summing.empty() && !program.functions[below.function].summing.empty() &&
                              calls < kBreakEven && team_.races_left[below.function] > 0;
     is_well = starts_sums ? sum_each(below) : run(below);
@@ -128,8 +139,9 @@ bool Worker::run_wide(const Piece& piece) {
 }
 
 bool Worker::run_part(const Offer& offer, long first, Total* total) {
-  const Piece piece{offer.whole.function, offer.whole.batch, first,
-                    std::min(first + offer.step, offer.whole.end), total};
+  const Piece piece{
+      offer.whole.function, offer.whole.batch, first, std::min(first + offer.step, offer.whole.end), total,
+      offer.whole.peers};
   if (offer.is_plain || team_.races_left[piece.function] <= 0) return run_plain(piece);
   if (wide_calls < next_race_ || is_racing_) return run_wide(piece);
   const std::uint64_t before = wide_calls;

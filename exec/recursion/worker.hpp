@@ -16,6 +16,7 @@ struct Piece {
   long first = 0;
   long end = 0;
   Total* total = nullptr;  // if only the sum of their results is wanted
+  long peers = 1;          // bounds how many batches lie as near the root, until there are many
 
   long size() const { return end - first; }
 };
