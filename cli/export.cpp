@@ -3,7 +3,11 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "rewriter/base/limits.hpp"
+#include "rewriter/specialise/specialiser.hpp"
 #include "workspace/export_proof.hpp"
+#include "workspace/export_schedule.hpp"
+#include "workspace/specs.hpp"
 
 namespace tiezip::cli {
 namespace {
@@ -40,10 +44,8 @@ Exit write_proof(const Options& options) {
   return exit;
 }
 
-Command::Action declare(CLI::App& app) {
+Command::Action declare_proof(CLI::App& proof) {
   const auto options = std::make_shared<Options>();
-  app.require_subcommand(1);
-  CLI::App& proof = *app.add_subcommand("proof", "Write the proof of a claim to a file that stands alone");
   proof.add_option("FILE", options->file, "The spec")->required();
   proof.add_option("CLAIM", options->claim, "A theorem, or a function with factors for its generated claims")
       ->required();
@@ -56,8 +58,68 @@ Command::Action declare(CLI::App& app) {
   return [options] { return write_proof(*options); };
 }
 
-const Command kExport(6, "export", "Write a proof as a certificate, or for SMT solvers, Coq or a paper",
-                      declare);
+const std::map<std::string, ScheduleFormat>& schedule_formats() {
+  using enum ScheduleFormat;
+  static const std::map<std::string, ScheduleFormat> all{
+      {"json", Json}, {"cpp", Cpp}, {"mpi", Mpi}, {"goal", Goal}, {"svg", Svg}, {"perfetto", Perfetto}};
+  return all;
+}
+
+struct ScheduleOptions {
+  std::string file;
+  std::string type;
+  std::string format;
+  std::string output;
+  ScheduleExportRequest request;
+};
+
+Exit write_schedule(const ScheduleOptions& options) {
+  ScheduleExportRequest request = options.request;
+  request.format = schedule_formats().at(options.format);
+  request.output = options.output;
+  if (!options.type.empty()) request.element = parse_scalar_type(options.type);
+  if (std::error_code ignored; std::filesystem::equivalent(options.file, request.output, ignored))
+    throw Error("the output would replace the spec", "give -o another file");
+  ProgressBar bar;
+  request.progress = bar.progress();
+  const ScheduleExport result = export_schedule(*open_spec(options.file), request);
+  bar.clear();
+  if (!result.name.empty() && result.name != request.name && result.name != request.function)
+    note(fmt::format("the C functions start with {}_; --name gives another name", result.name));
+  return Exit::Done;
+}
+
+Command::Action declare_schedule(CLI::App& app) {
+  const auto options = std::make_shared<ScheduleOptions>();
+  ScheduleExportRequest& request = options->request;
+  app.add_option("FILE", options->file, "The spec")->required();
+  app.add_option("FN", request.function, "A function, such as fft or 'lf (+) 0'")->required();
+  app.add_option("-n", request.level, "For lists of 2^N elements")
+      ->required()
+      ->check(CLI::Range(0, limits::kLevel));
+  app.add_option("--type", options->type, "The element type, such as i64, c128 or mod998244353");
+  app.add_option("--format", options->format, "json is what `tiezip run --schedule` replays")
+      ->required()
+      ->check(CLI::IsMember(schedule_formats()));
+  app.add_option("--name", request.name, "For cpp: what the C functions start with; by default from FN");
+  app.add_option("--ranks", request.ranks, "For mpi: the most ranks that get work")
+      ->check(CLI::Range(1, kMostExportedRanks))
+      ->capture_default_str();
+  app.add_option("-o,--output", options->output, "The file to write; cpp puts a .h beside it")->required();
+  return [options] { return write_schedule(*options); };
+}
+
+Command::Action declare(CLI::App& app) {
+  app.require_subcommand(1);
+  CLI::App* proof = app.add_subcommand("proof", "Write the proof of a claim to a file that stands alone");
+  CLI::App* schedule =
+      app.add_subcommand("schedule", "Write a function's schedule as data, code or a picture");
+  return [proof, proof_action = declare_proof(*proof), schedule_action = declare_schedule(*schedule)] {
+    return proof->parsed() ? proof_action() : schedule_action();
+  };
+}
+
+const Command kExport(6, "export", "Write a proof or a schedule to a file that stands alone", declare);
 
 }  // namespace
 }  // namespace tiezip::cli

@@ -21,6 +21,7 @@ constexpr int kMostRepeats = 10000000;
 
 struct Options {
   std::string file;
+  std::string schedule;
   RunRequest request;
   std::vector<std::string> inputs;
   std::vector<std::string> values;
@@ -84,6 +85,17 @@ Json summary_json(const RunResult& result) {
   return summary;
 }
 
+// Nothing on any rank of mpirun but the first.
+std::optional<RunResult> perform(const Options& options, const RunRequest& request) {
+  const bool is_mpi = request.engine == Engine::Mpi;
+  if (!options.schedule.empty())
+    return is_mpi ? run_on_ranks(ScheduleFile{options.schedule}, request)
+                  : run_schedule({options.schedule}, request);
+  if (options.file.empty() || request.function.empty())
+    throw Error(options.file.empty() ? "FILE is required" : "FN is required", "see `tiezip run --help`");
+  return is_mpi ? run_on_ranks(options.file, request) : run_function(*open_spec(options.file), request);
+}
+
 Exit run(const Options& options) {
   ProgressBar bar;
   RunRequest request = request_from(options);
@@ -92,9 +104,7 @@ Exit run(const Options& options) {
     bar.clear();
     note(text);
   };
-  const std::optional<RunResult> ended = request.engine == Engine::Mpi
-                                             ? run_on_ranks(options.file, request)
-                                             : run_function(*open_spec(options.file), request);
+  const std::optional<RunResult> ended = perform(options, request);
   bar.clear();
   if (!ended) return Exit::Done;
   const RunResult& result = *ended;
@@ -111,8 +121,11 @@ Exit run(const Options& options) {
 Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   RunRequest& request = options->request;
-  app.add_option("FILE", options->file, "The spec")->required();
-  app.add_option("FN", request.function, "A function, such as sms or 'lf (+) 0'")->required();
+  auto* file = app.add_option("FILE", options->file, "The spec");
+  app.add_option("FN", request.function, "A function, such as sms or 'lf (+) 0'");
+  app.add_option("--schedule", options->schedule, "Replay an exported schedule, in place of FILE and FN")
+      ->type_name("FILE.json")
+      ->excludes(file);
   auto* input =
       app.add_option("--input", options->inputs, "Text, .npy or - for standard input; one for each list")
           ->type_name("DATA");

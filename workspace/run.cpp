@@ -18,9 +18,10 @@ int processors() {
 
 class Run {
  public:
-  Run(const Spec& spec, const RunRequest& request)
+  // From a Spec or a Schedule.
+  Run(const auto& source, const RunRequest& request)
       : request_(request),
-        job_(spec, request),
+        job_(source, request),
         threads_(request.threads > 0 ? request.threads : processors()) {}
 
   RunResult perform() {
@@ -163,5 +164,12 @@ std::string_view name_of(Engine engine) {
 }
 
 RunResult run_function(const Spec& spec, const RunRequest& request) { return Run(spec, request).perform(); }
+
+RunResult run_schedule(const ScheduleFile& file, const RunRequest& request) {
+  if (request.engine == Engine::Evaluator)
+    throw Error("the evaluator runs a spec, not a schedule", "leave out --engine");
+  const Schedule schedule = open_schedule(file);
+  return Run(schedule, request).perform();
+}
 
 }  // namespace tiezip

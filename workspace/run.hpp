@@ -31,12 +31,17 @@ struct DataText {
 struct RandomData {
   int level = 0;
   std::uint64_t seed = 0;
+  const char* name = "--random";  // in messages
 };
 
 using GivenData = std::vector<std::variant<DataFile, DataText>>;
 
+struct ScheduleFile {
+  std::string path;
+};
+
 struct RunRequest {
-  std::string function;
+  std::string function;  // a schedule needs none
   std::variant<GivenData, RandomData> data;
   std::optional<Type> element;
   Engine engine = Engine::Auto;
@@ -75,5 +80,7 @@ struct RunResult {
 
 // Call it on a deep stack. Throws Error, ClaimFailed, or Stopped when cancelled, and then writes no file.
 RunResult run_function(const Spec& spec, const RunRequest& request);
+// Likewise, for what `export schedule` wrote as JSON.
+RunResult run_schedule(const ScheduleFile& file, const RunRequest& request);
 
 }  // namespace tiezip

@@ -88,12 +88,6 @@ class CubeRunner : public Runner {
   Traffic traffic_;
 };
 
-// A general function is lowered again for the native engine, with the same inputs and outputs.
-std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled) {
-  if (scheduled.guarantee) return std::nullopt;
-  return std::get<Plan>(job.plan({.forks_only_ties = true}));
-}
-
 class NativeRunner : public Runner {
  public:
   NativeRunner(RunJob& job, const Plan& plan, int threads) : job_(job), plan_(plan), threads_(threads) {}
@@ -207,6 +201,11 @@ std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads
 std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortcut,
                                          std::optional<Budget> budget) {
   return std::make_unique<EvaluatorRunner>(job, std::move(shortcut), budget.value_or(job.budget()));
+}
+
+std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled) {
+  if (scheduled.guarantee) return std::nullopt;
+  return std::get<Plan>(job.plan({.forks_only_ties = true}));
 }
 
 Traffic scheduled_traffic(const Plan& plan) {

@@ -35,6 +35,9 @@ std::unique_ptr<Runner> native_runner(RunJob& job, const Plan& plan, int threads
 std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortcut = {},
                                          std::optional<Budget> budget = {});
 
+// A general function is lowered again for the native engine, with the same inputs and outputs.
+std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled);
+
 // What the cube would count.
 Traffic scheduled_traffic(const Plan& plan);
 

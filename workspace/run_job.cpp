@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "exec/export/schedule_json.hpp"
 #include "exec/passes/pipeline.hpp"
+#include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/misfit.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -29,11 +31,54 @@ void reject_scalar_parameter(const Abstraction& generic, const std::string& func
               "give its value in FN, as in 'ripple false', or define a function that does");
 }
 
+void require_element(const Schedule& schedule, Type element) {
+  for (const Type list : schedule.parameters) {
+    if (list.element() == element || std::ranges::count(list.element().leaves(), element) > 0) return;
+  }
+  throw Error(fmt::format("the schedule is for {}, not {}", schedule.parameters.front().element().to_string(),
+                          element.to_string()),
+              "leave out --type, or export the schedule again");
+}
+
 }  // namespace
 
+Schedule open_schedule(const ScheduleFile& file) {
+  return schedule_from_json(read_file(file.path, kMostScheduleBytes));
+}
+
 RunJob::RunJob(const Spec& spec, const RunRequest& request, std::vector<std::unique_ptr<Input>> opened)
-    : request_(request), specialiser_(spec, store_, Purpose::Running) {
-  open_inputs(std::move(opened));
+    : request_(request),
+      name_(request.function),
+      specialiser_(std::in_place, spec, store_, Purpose::Running) {
+  open_inputs(specialiser_->input_widths(name_), std::move(opened));
+  function_ = specialise(survey_inputs());
+  match_levels();
+}
+
+RunJob::RunJob(const Schedule& schedule, const RunRequest& request,
+               std::vector<std::unique_ptr<Input>> opened)
+    : request_(request), name_(schedule.function), schedule_(&schedule) {
+  if (request.element) require_element(schedule, *request.element);
+  std::vector<std::size_t> widths;
+  for (const Type list : schedule.parameters) {
+    widths.push_back(list.element().leaves().size());
+    function_.parameters.push_back(store_.variable(fmt::format("p{}", widths.size()), list));
+  }
+  function_.body = store_.variable("result", schedule.result);
+  open_inputs(widths, std::move(opened));
+  const std::vector<InputHint> hints = survey_inputs();
+  for (std::size_t i = 0; i < hints.size(); ++i) {
+    const std::optional<Type> type = hints[i].type;
+    const std::size_t width = type ? type->leaves().size() : hints[i].columns.size();
+    if (width == 0 || width == widths[i]) continue;
+    throw Error(fmt::format("{} has {} in each element, but the schedule takes {}",
+                            inputs_[i]->outline().name, counted(width, "value"),
+                            schedule.parameters[i].element().to_string()));
+  }
+  match_levels();
+}
+
+std::vector<InputHint> RunJob::survey_inputs() const {
   std::vector<InputHint> hints;
   for (const auto& input : inputs_) {
     const InputOutline& outline = input->outline();
@@ -45,24 +90,23 @@ RunJob::RunJob(const Spec& spec, const RunRequest& request, std::vector<std::uni
                   "give inputs with the same number of rows");
     }
     if (outline.headings.empty()) continue;
-    request.note(fmt::format("the data of {} starts below the heading `{:.60}`", outline.name,
-                             outline.headings.back()));
+    request_.note(fmt::format("the data of {} starts below the heading `{:.60}`", outline.name,
+                              outline.headings.back()));
   }
-  function_ = specialise(hints);
-  match_levels();
+  return hints;
 }
 
 Abstraction RunJob::specialise(std::span<const InputHint> hints) {
+  if (!specialiser_) return function_;
   try {
-    return specialiser_.function(request_.function, request_.element, hints);
+    return specialiser_->function(name_, request_.element, hints);
   } catch (const Misfit&) {
-    reject_scalar_parameter(specialiser_.generic_function(request_.function), request_.function);
+    reject_scalar_parameter(specialiser_->generic_function(name_), name_);
     throw;
   }
 }
 
-void RunJob::open_inputs(std::vector<std::unique_ptr<Input>> opened) {
-  const std::vector<std::size_t> widths = specialiser_.input_widths(request_.function);
+void RunJob::open_inputs(std::span<const std::size_t> widths, std::vector<std::unique_ptr<Input>> opened) {
   if (const auto* random = std::get_if<RandomData>(&request_.data)) {
     if (random->level < 0 || random->level > limits::kLevel) {
       throw Error(
@@ -73,16 +117,16 @@ void RunJob::open_inputs(std::vector<std::unique_ptr<Input>> opened) {
     std::vector<int> offsets;
     for (const Term list : specialise({}).parameters) offsets.push_back(list.level().offset);
     for (std::size_t i = 0; i < offsets.size(); ++i) {
-      inputs_.push_back(
-          random_input(random->level + offsets[i] - std::ranges::min(offsets), random->seed, i));
+      inputs_.push_back(random_input(random->level + offsets[i] - std::ranges::min(offsets), random->seed, i,
+                                     random->name));
     }
     return;
   }
   const auto& given = std::get<GivenData>(request_.data);
   if (given.size() != widths.size()) {
-    throw Error(fmt::format("`{}` takes {}, but is given {}", request_.function,
-                            counted(widths.size(), "list"), given.size()),
-                "give one --input or --values for each list, or --random");
+    throw Error(
+        fmt::format("`{}` takes {}, but is given {}", name_, counted(widths.size(), "list"), given.size()),
+        "give one --input or --values for each list, or --random");
   }
   const auto is_standard_input = [](const auto& data) {
     return std::holds_alternative<DataFile>(data) && std::get<DataFile>(data).path == "-";
@@ -113,7 +157,7 @@ void RunJob::match_levels() {
     const int value = inputs_[i]->level() - wanted.offset;
     if (wanted.is_constant() ? value != 0 : value < 0) {
       throw Error(fmt::format("{} has {}, but `{}` needs {} {}, a list of level {}", outline.name,
-                              counted(outline.length, "element"), request_.function,
+                              counted(outline.length, "element"), name_,
                               wanted.is_constant() ? "exactly" : "at least", std::size_t{1} << wanted.offset,
                               wanted.offset));
     }
@@ -133,10 +177,11 @@ void RunJob::match_levels() {
 }
 
 std::variant<Plan, Error> RunJob::plan(const PipelineOptions& options) {
+  if (schedule_) return schedule_->plan;
   if (const Function* partial = first_partial_in({&function_.body, 1})) {
     return Error(
         fmt::format("`{}` has no schedule for the cube: `{}` is partial, so its calls depend on the data",
-                    request_.function, partial->name),
+                    name_, partial->name),
         "leave out --engine and --trace, or use --engine native");
   }
   std::vector<int> levels;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "exec/data/input.hpp"
+#include "exec/export/schedule.hpp"
 #include "exec/passes/pipeline.hpp"
-#include "exec/plan/plan.hpp"
 #include "rewriter/base/budget.hpp"
 #include "rewriter/base/error.hpp"
 #include "workspace/run.hpp"
@@ -14,6 +14,9 @@ class RunJob {
  public:
   // An entry of `opened` that is not null stands in for that input of the request.
   RunJob(const Spec& spec, const RunRequest& request, std::vector<std::unique_ptr<Input>> opened = {});
+  // The schedule must outlive it. Its function() has a variable for a body.
+  RunJob(const Schedule& schedule, const RunRequest& request,
+         std::vector<std::unique_ptr<Input>> opened = {});
 
   const RunRequest& request() const { return request_; }
   TermStore& store() { return store_; }
@@ -37,16 +40,22 @@ class RunJob {
 
  private:
   Abstraction specialise(std::span<const InputHint> hints);
-  void open_inputs(std::vector<std::unique_ptr<Input>> opened);
+  void open_inputs(std::span<const std::size_t> widths, std::vector<std::unique_ptr<Input>> opened);
+  std::vector<InputHint> survey_inputs() const;
   void match_levels();
 
   const RunRequest& request_;
   TermStore store_;
-  Specialiser specialiser_;
+  std::string name_;  // of the function
+  std::optional<Specialiser> specialiser_;
+  const Schedule* schedule_ = nullptr;  // in place of that
   std::vector<std::unique_ptr<Input>> inputs_;
   Abstraction function_;
   Type result_;
 };
+
+// Throws Error unless it is valid.
+Schedule open_schedule(const ScheduleFile& file);
 
 // Of a list with a constant level; 1 for a scalar.
 inline std::size_t length_of(Type type) { return type.is_list() ? std::size_t{1} << type.level().offset : 1; }

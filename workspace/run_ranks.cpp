@@ -41,8 +41,8 @@ class RankRun {
     request_.note = [](std::string_view /*text*/) {};
   }
 
-  RunResult perform(const std::filesystem::path& spec) {
-    open_job(spec);
+  RunResult perform(const RunSource& source) {
+    open_job(source);
     team_.together([&] { prepare(); });
     RunResult result{
         .engine = Engine::Mpi, .threads = std::max(request_.threads, 1), .ranks = ranks_.count()};
@@ -67,15 +67,19 @@ class RankRun {
   }
 
  private:
-  void open_job(const std::filesystem::path& spec) {
+  void open_job(const RunSource& source) {
     std::string descriptions;
     team_.together([&] {
       mpi::bits_of_ranks(ranks_.count());
       if (!request_.trace.empty())
         throw Error("only the cube sends messages to trace", "leave out --engine or --trace");
-      spec_ = open_spec(spec);
+      if (const auto* file = std::get_if<ScheduleFile>(&source)) {
+        schedule_ = open_schedule(*file);
+      } else {
+        spec_ = open_spec(std::get<std::string>(source));
+      }
       if (!team_.is_first()) return;
-      job_.emplace(*spec_, request_);
+      start_job({});
       open_output(*job_, output_);
       for (std::size_t i = 0; i < job_->inputs().size(); ++i)
         descriptions += RemoteInput::description_of(*job_->inputs()[i], job_->element_of(i));
@@ -86,8 +90,13 @@ class RankRun {
       std::istringstream lines(descriptions);
       for (std::string line; std::getline(lines, line);)
         remote.push_back(line.empty() ? nullptr : std::make_unique<RemoteInput>(line));
-      if (!job_) job_.emplace(*spec_, request_, std::move(remote));
+      if (!job_) start_job(std::move(remote));
     });
+  }
+
+  void start_job(std::vector<std::unique_ptr<Input>> remote) {
+    spec_ ? job_.emplace(*spec_, request_, std::move(remote))
+          : job_.emplace(schedule_, request_, std::move(remote));
   }
 
   void prepare() {
@@ -118,6 +127,7 @@ class RankRun {
   mpi::Ranks& ranks_;
   RunRequest request_;
   std::shared_ptr<const Spec> spec_;
+  Schedule schedule_;  // if there is no spec
   std::optional<RunJob> job_;
   Plan plan_;
   mpi::RankProgram program_;
@@ -127,10 +137,10 @@ class RankRun {
 
 }  // namespace
 
-std::optional<RunResult> run_on_ranks(const std::filesystem::path& spec, const RunRequest& request) {
+std::optional<RunResult> run_on_ranks(const RunSource& source, const RunRequest& request) {
   RankTeam team;
   try {
-    RunResult result = RankRun(team, request).perform(spec);
+    RunResult result = RankRun(team, request).perform(source);
     if (team.is_first()) return result;
   } catch (const RankTeam::FailedElsewhere&) {
     return std::nullopt;

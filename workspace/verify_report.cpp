@@ -6,6 +6,8 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "exec/export/quoting.hpp"
+
 namespace tiezip {
 namespace {
 
@@ -61,22 +63,8 @@ Json to_json(const std::string& file, const Error& error) {
           {"remedy", text_or_null(error.remedy())}};
 }
 
-// XML has no way to write most control characters, or bytes that are no UTF-8.
-std::string xml(const std::string& text) {
-  std::string escaped;
-  for (const char byte :
-       Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>()) {
-    if (std::string_view("<>&\"").find(byte) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", static_cast<int>(byte));
-    } else {
-      escaped += static_cast<unsigned char>(byte) < ' ' && byte != '\n' ? ' ' : byte;
-    }
-  }
-  return escaped;
-}
-
 std::string junit_suite(const FileReport& report, const VerifyRequest& request) {
-  const std::string file = xml(report.file);
+  const std::string file = xml_text(report.file);
   std::string cases;
   std::size_t failures = 0;
   double seconds = 0;
@@ -85,18 +73,18 @@ std::string junit_suite(const FileReport& report, const VerifyRequest& request) 
     failures += is_failure ? 1 : 0;
     seconds += result.seconds;
     cases += fmt::format(R"(    <testcase classname="{0}" name="{1}" file="{0}" line="{2}" time="{3:.6f}")",
-                         file, xml(title_of(result)), result.line, result.seconds);
+                         file, xml_text(title_of(result)), result.line, result.seconds);
     cases +=
         is_failure
             ? fmt::format(">\n      <failure type=\"{0}\" message=\"{0}\">{1}</failure>\n    </testcase>\n",
                           name_of(result.finding.verdict),
-                          xml(fmt::to_string(fmt::join(details_of(result.finding), "\n"))))
+                          xml_text(fmt::to_string(fmt::join(details_of(result.finding), "\n"))))
             : "/>\n";
   }
   if (report.error) {
     cases += fmt::format(
         "    <testcase classname=\"{0}\" name=\"{0}\">\n      <error message=\"{1}\"/>\n    </testcase>\n",
-        file, xml(report.error->what()));
+        file, xml_text(report.error->what()));
   }
   const std::size_t errors = report.error ? 1 : 0;
   return fmt::format(

@@ -45,6 +45,7 @@ class Input {
 std::unique_ptr<Input> open_input(const std::string& path, std::size_t width);
 std::unique_ptr<Input> text_input(std::string bytes, const std::string& name, std::size_t width);
 // The same on every machine. Each `stream` of one seed gives other values.
-std::unique_ptr<Input> random_input(int level, std::uint64_t seed, std::size_t stream);
+std::unique_ptr<Input> random_input(int level, std::uint64_t seed, std::size_t stream,
+                                    const std::string& name = "--random");
 
 }  // namespace tiezip

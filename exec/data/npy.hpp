@@ -46,6 +46,9 @@ struct NpyHeader {
 NpyHeader read_npy_header(ByteSource& source);
 std::unique_ptr<Input> npy_input(ByteSource source);
 
+// With the byte order, such as <f8. An int is an int64, and a modP is unsigned.
+std::string npy_code(Type atom);
+
 // In any case of letters.
 bool has_extension(std::string_view path, std::string_view extension);
 

@@ -20,11 +20,7 @@ Base stored_base(Type atom) {
 }
 
 std::string description(Type scalar) {
-  if (scalar.is_atom()) {
-    const char order = std::endian::native == std::endian::little ? '<' : '>';
-    return fmt::format("'{}{}'", storage_bytes(scalar) == 1 ? '|' : order,
-                       std::ranges::find(kNpyCodes, stored_base(scalar), &NpyCode::base)->code);
-  }
+  if (scalar.is_atom()) return fmt::format("'{}'", npy_code(scalar));
   std::vector<std::string> fields;
   for (const Type part : scalar.parts())
     fields.push_back(fmt::format("('f{}', {})", fields.size(), description(part)));
@@ -75,6 +71,12 @@ void pack(const Column& column, std::size_t first, std::size_t count, char* fiel
 }
 
 }  // namespace
+
+std::string npy_code(Type atom) {
+  const char order = std::endian::native == std::endian::little ? '<' : '>';
+  return fmt::format("{}{}", storage_bytes(atom) == 1 ? '|' : order,
+                     std::ranges::find(kNpyCodes, stored_base(atom), &NpyCode::base)->code);
+}
 
 std::string npy_header(const Table& table) {
   constexpr std::size_t kAlignment = 64;

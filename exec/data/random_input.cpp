@@ -35,8 +35,9 @@ typename S::Element draw(std::mt19937_64& random, std::uint64_t modulus) {
 
 class RandomInput : public Input {
  public:
-  RandomInput(int level, std::uint64_t seed, std::size_t stream) : seed_(seed), stream_(stream) {
-    outline_.name = "--random";
+  RandomInput(int level, std::uint64_t seed, std::size_t stream, const std::string& name)
+      : seed_(seed), stream_(stream) {
+    outline_.name = name;
     outline_.length = std::size_t{1} << level;
   }
 
@@ -69,8 +70,9 @@ class RandomInput : public Input {
 
 }  // namespace
 
-std::unique_ptr<Input> random_input(int level, std::uint64_t seed, std::size_t stream) {
-  return std::make_unique<RandomInput>(level, seed, stream);
+std::unique_ptr<Input> random_input(int level, std::uint64_t seed, std::size_t stream,
+                                    const std::string& name) {
+  return std::make_unique<RandomInput>(level, seed, stream, name);
 }
 
 }  // namespace tiezip

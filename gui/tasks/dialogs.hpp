@@ -10,6 +10,7 @@ namespace tiezip::gui {
 
 QDialog* run_dialog(Document& document, const Checker& checker, const QString& subject, QWidget* parent);
 QDialog* proof_dialog(Document& document, const Checker& checker, const QString& subject, QWidget* parent);
+QDialog* schedule_dialog(Document& document, const Checker& checker, const QString& subject, QWidget* parent);
 QDialog* verdicts_dialog(Document& document, QWidget* parent);
 
 }  // namespace tiezip::gui

@@ -1,11 +1,17 @@
 #include <QComboBox>
+#include <QFormLayout>
 #include <QLineEdit>
+#include <QSpinBox>
 
+#include "exec/export/c_library.hpp"
 #include "gui/tasks/dialogs.hpp"
 #include "gui/tasks/task_dialog.hpp"
 #include "gui/wording.hpp"
 #include "rewriter/base/files.hpp"
+#include "rewriter/base/limits.hpp"
+#include "rewriter/specialise/specialiser.hpp"
 #include "workspace/export_proof.hpp"
+#include "workspace/export_schedule.hpp"
 #include "workspace/verify_report.hpp"
 
 namespace tiezip::gui {
@@ -22,11 +28,13 @@ class ExportDialog : public TaskDialog {
   ExportDialog(Document& document, const QString& title, QWidget* parent)
       : TaskDialog(document, title, "Export", parent) {}
 
-  void add_destination(std::span<const Format> formats) {
+  // Gives the choice of format.
+  QComboBox* add_destination(std::span<const Format> formats) {
     format_ = add_choice("Format", {});
     for (const Format& format : formats) format_->addItem(format.title, format.extension);
     output_ = add_file("Output", FileUse::Write);
     connect(format_, &QComboBox::currentIndexChanged, this, [this] { suggest(stem_); });
+    return format_;
   }
 
   // Names the file, unless the user has.
@@ -96,6 +104,72 @@ class ProofDialog : public ExportDialog {
   QComboBox* claim_;
 };
 
+class ScheduleDialog : public ExportDialog {
+ public:
+  ScheduleDialog(Document& document, const Checker& checker, const QString& subject, QWidget* parent)
+      : ExportDialog(document, "Export a schedule", parent), function_(add_function(checker, subject)) {
+    // In the order of ScheduleFormat.
+    static constexpr std::array<Format, 6> kFormats{{{"JSON, which `tiezip run --schedule` replays", ".json"},
+                                                     {"C++ with a C header", ".cpp"},
+                                                     {"MPI program", "_mpi.cpp"},
+                                                     {"GOAL, for LogGOPSim", ".goal"},
+                                                     {"SVG diagram", ".svg"},
+                                                     {"Perfetto trace", "_trace.json"}}};
+    level_->setRange(0, limits::kLevel);
+    level_->setValue(4);
+    level_->setPrefix("2^");
+    add_row("Elements", level_);
+    type_ = add_element_type();
+    const QComboBox* choice = add_destination(kFormats);
+    name_->setPlaceholderText("from the function's");
+    add_row("C name", name_);
+    ranks_->setRange(1, kMostExportedRanks);
+    ranks_->setValue(ScheduleExportRequest().ranks);
+    add_row("Working ranks", ranks_);
+    const auto follow = [this] {
+      suggest(qt_text(c_name_for(function_->currentText().toStdString())));
+      form().setRowVisible(name_, chosen() == ScheduleFormat::Cpp);
+      form().setRowVisible(ranks_, chosen() == ScheduleFormat::Mpi);
+    };
+    connect(choice, &QComboBox::currentIndexChanged, this, follow);
+    connect(function_, &QComboBox::currentTextChanged, this, follow);
+    follow();
+  }
+
+ private:
+  ScheduleFormat chosen() const { return static_cast<ScheduleFormat>(format()); }
+
+  std::vector<std::string> unnamed_outputs() const override {
+    if (chosen() != ScheduleFormat::Cpp) return {};
+    return {header_beside(destination()).string()};
+  }
+
+  Task task() override {
+    ScheduleExportRequest request{.function = function_->currentText().toStdString(),
+                                  .level = level_->value(),
+                                  .format = chosen(),
+                                  .output = destination(),
+                                  .name = name_->text().trimmed().toStdString(),
+                                  .ranks = ranks_->value()};
+    if (!type_->currentText().trimmed().isEmpty())
+      request.element = parse_scalar_type(type_->currentText().toStdString());
+    return
+        [request](const std::shared_ptr<const Spec>& spec, const Job& job, const Progress& progress) mutable {
+          request.progress = progress;
+          request.cancelled = job.cancelled();
+          const ScheduleExport result = export_schedule(*spec, request);
+          const std::string wrote = "Wrote " + request.output.string();
+          return result.header.empty() ? wrote : wrote + "\nWrote " + result.header.string();
+        };
+  }
+
+  QComboBox* function_;
+  QSpinBox* level_ = new QSpinBox;
+  QComboBox* type_ = nullptr;
+  QLineEdit* name_ = new QLineEdit;
+  QSpinBox* ranks_ = new QSpinBox;
+};
+
 class VerdictsDialog : public ExportDialog {
  public:
   VerdictsDialog(Document& document, QWidget* parent)
@@ -124,6 +198,11 @@ class VerdictsDialog : public ExportDialog {
 
 QDialog* proof_dialog(Document& document, const Checker& checker, const QString& subject, QWidget* parent) {
   return new ProofDialog(document, checker, subject, parent);
+}
+
+QDialog* schedule_dialog(Document& document, const Checker& checker, const QString& subject,
+                         QWidget* parent) {
+  return new ScheduleDialog(document, checker, subject, parent);
 }
 
 QDialog* verdicts_dialog(Document& document, QWidget* parent) { return new VerdictsDialog(document, parent); }

@@ -21,12 +21,7 @@ class RunDialog : public TaskDialog {
  public:
   RunDialog(Document& document, const Checker& checker, const QString& subject, QWidget* parent)
       : TaskDialog(document, "Run on data", "Run", parent) {
-    function_ = add_choice("Function", {});
-    function_->setEditable(true);
-    for (const OutlineEntry& entry : checker.entries()) {
-      if (entry.form == OutlineEntry::Form::Definition) function_->addItem(qt_text(entry.name));
-    }
-    if (function_->findText(subject) >= 0) function_->setCurrentText(subject);
+    function_ = add_function(checker, subject);
     source_ = add_choice("Data", {"Files: text, CSV or .npy", "Values typed here", "Random"});
     more_->setAccessibleName("Add an input");
     more_->setAutoDefault(false);
@@ -36,10 +31,7 @@ class RunDialog : public TaskDialog {
     level_->setValue(10);
     level_->setPrefix("2^");
     add_row("Elements", level_);
-    type_ = add_choice("Element type",
-                       {"", "int", "rat", "i32", "i64", "u32", "u64", "f32", "f64", "c64", "c128"});
-    type_->setEditable(true);
-    type_->lineEdit()->setPlaceholderText("as the function and the data need");
+    type_ = add_element_type();
     engine_ = add_choice("Engine", {});
     for (const Engine engine : kEngines) engine_->addItem(qt_text(name_of(engine)));
     output_ = add_file("Output", FileUse::Write);

@@ -89,6 +89,24 @@ QComboBox* TaskDialog::add_choice(const QString& label, const QStringList& choic
   return box;
 }
 
+QComboBox* TaskDialog::add_function(const Checker& checker, const QString& subject) {
+  QComboBox* box = add_choice("Function", {});
+  box->setEditable(true);
+  for (const OutlineEntry& entry : checker.entries()) {
+    if (entry.form == OutlineEntry::Form::Definition) box->addItem(qt_text(entry.name));
+  }
+  if (box->findText(subject) >= 0) box->setCurrentText(subject);
+  return box;
+}
+
+QComboBox* TaskDialog::add_element_type() {
+  QComboBox* box =
+      add_choice("Element type", {"", "int", "rat", "i32", "i64", "u32", "u64", "f32", "f64", "c64", "c128"});
+  box->setEditable(true);
+  box->lineEdit()->setPlaceholderText("as the function and the data need");
+  return box;
+}
+
 QLineEdit* TaskDialog::add_file(const QString& label, FileUse use, int row) {
   auto* field = new QLineEdit;
   auto* browse = new QPushButton("Browse…");
@@ -122,8 +140,10 @@ std::string TaskDialog::path_in(const QLineEdit& field) const {
 }
 
 bool TaskDialog::may_write() {
-  return std::ranges::all_of(outputs_, [&](const QLineEdit* field) {
-    const QString path = qt_text(path_in(*field));
+  std::vector<std::string> files = unnamed_outputs();
+  for (const QLineEdit* field : outputs_) files.push_back(path_in(*field));
+  return std::ranges::all_of(files, [&](const std::string& file) {
+    const QString path = qt_text(file);
     return !QFileInfo::exists(path) ||
            ask(*this, path + " exists. Replace it?", QMessageBox::Yes | QMessageBox::No, QMessageBox::No) ==
                QMessageBox::Yes;

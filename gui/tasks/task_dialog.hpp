@@ -3,6 +3,7 @@
 #include <QDialog>
 
 #include "gui/document.hpp"
+#include "gui/editor/checker.hpp"
 #include "rewriter/base/progress.hpp"
 
 class QComboBox;
@@ -28,10 +29,15 @@ class TaskDialog : public QDialog {
 
   // From the fields as they stand. May throw Error.
   virtual Task task() = 0;
+  // The files that the task writes though no field names them.
+  virtual std::vector<std::string> unnamed_outputs() const { return {}; }
 
   QFormLayout& form() const { return *form_; }
   void add_row(const QString& label, QWidget* field);
   QComboBox* add_choice(const QString& label, const QStringList& choices);
+  // Both can be typed into. The first starts at `subject`, if that is a function.
+  QComboBox* add_function(const Checker& checker, const QString& subject);
+  QComboBox* add_element_type();
   // At the end, or at `row`. Before a task starts, the user is asked about each file that it would replace.
   QLineEdit* add_file(const QString& label, FileUse use, int row = -1);
   // From the spec's folder; empty if the field is.

@@ -40,6 +40,9 @@ void MainWindow::add_views(QMenu& menu) {
   add_document_command(menu, "&Export a proof…", Qt::CTRL | Qt::Key_E, [this] {
     show_dialog(proof_dialog(document_, checker_, subject(), this));
   })->setObjectName("export_proof");
+  add_document_command(menu, "Export a &schedule…", {}, [this] {
+    show_dialog(schedule_dialog(document_, checker_, subject(), this));
+  })->setObjectName("export_schedule");
   add_document_command(menu, "Export the &verdicts…", {}, [this] {
     show_dialog(verdicts_dialog(document_, this));
   })->setObjectName("export_verdicts");

@@ -1,23 +1,10 @@
 #include <nlohmann/json.hpp>
 
-#include "tests/support/catch.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/commands.hpp"
 
 #ifdef TIEZIP_HAS_MPI
 namespace tiezip::test {
 namespace {
-
-using Arguments = std::vector<std::string>;
-
-Arguments operator+(Arguments first, const Arguments& rest) {
-  first.insert(first.end(), rest.begin(), rest.end());
-  return first;
-}
-
-Outcome on_ranks(int ranks, const Arguments& command, const std::string& input = "") {
-  return run_program(source_path("tests/support/local-mpirun"),
-                     Arguments{"-np", std::to_string(ranks)} + command, {input});
-}
 
 Arguments run_of(const std::string& spec, const std::string& function) {
   return {"run", source_path("library/" + spec + ".pwl"), function};
@@ -25,19 +12,6 @@ Arguments run_of(const std::string& spec, const std::string& function) {
 
 Outcome engine(int ranks, const Arguments& arguments, const std::string& input = "") {
   return on_ranks(ranks, Arguments{tiezip_program()} + arguments + Arguments{"--engine", "mpi"}, input);
-}
-
-void succeeds(const Outcome& outcome) {
-  INFO(outcome.err);
-  REQUIRE(outcome.exit == 0);
-}
-
-// With one message, and no file but those that were there.
-void fails(const Outcome& outcome, const std::string& message, const TempFolder& folder, long files) {
-  CHECK(outcome.exit == 2);
-  CHECK_CONTAINS(outcome.err, message);
-  CHECK(outcome.err.find("error:") == outcome.err.rfind("error:"));
-  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == files);
 }
 
 }  // namespace

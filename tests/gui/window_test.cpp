@@ -342,6 +342,31 @@ TEST_CASE("unsaved text is exported, and the command line accepts the certificat
   CHECK_CONTAINS(bench.folder.read("verdicts.json"), "\"name\": \"fresh\"");
 }
 
+TEST_CASE("a schedule is exported, and the command line replays it", "[window]") {
+  Workbench bench;
+  bench.settle();
+  bench.window.findChild<QAction*>("export_schedule")->trigger();
+  auto& dialog = named<QDialog>(bench.window, "Export a schedule");
+  retype(named<QComboBox>(dialog, "Function"), "rev");
+  named<QSpinBox>(dialog, "Elements").setValue(2);
+  for (const auto& [file, sign] : {std::pair{"rev.json", "tiezip-schedule"},
+                                   {"rev.cpp", "rev_create"},
+                                   {"rev_mpi.cpp", "MPI_Init"},
+                                   {"rev.goal", "num_ranks 4"},
+                                   {"rev.svg", "<svg"},
+                                   {"rev_trace.json", "traceEvents"}}) {
+    CHECK_CONTAINS(report_after(dialog, "Export"), file);
+    CHECK_CONTAINS(bench.folder.read(file), sign);
+    QTest::keyClick(&named<QComboBox>(dialog, "Format"), Qt::Key_Down);
+  }
+  CHECK(test::run_tiezip({"run", "--schedule", bench.folder.path("rev.json"), "--values", "1 2 3 4"}).out ==
+        "4\n3\n2\n1\n");
+  named<QComboBox>(dialog, "Format").setCurrentIndex(1);
+  std::filesystem::remove(bench.folder.path("rev.cpp"));
+  CHECK_CONTAINS(answering(QMessageBox::No, [&] { click(dialog, "Export"); }), "rev.h exists");
+  screenshot(dialog, "export_schedule");
+}
+
 TEST_CASE("without a display the workbench says so", "[window]") {
   for (const char* platform : {"", "none"}) {
     const test::Outcome outcome = test::run_tiezip(

@@ -10,7 +10,8 @@
 
 #include "exec/mpi/runtime/transport.hpp"
 
-// The fixed part of an exported MPI program. The tables that describe its work come after it.
+// The fixed part of an exported MPI program, in the C++ that compilers take by default. The tables that
+// describe its work come after it.
 namespace tiezip::mpi::program {
 
 struct Kernel {
@@ -18,22 +19,28 @@ struct Kernel {
   int (*run)(void* state, void* const* columns, int threads);
 };
 
+// The long tables hold only numbers, which compile quickly.
 struct Task {
   int part, kernel;
-  std::vector<long> offsets;
+  long first_offset, columns;
 };
 
+// Where its copies and its tasks end. They start where those of the step before end.
 struct Step {
-  std::vector<Copy> copies;
-  std::vector<Task> tasks;
+  long copies, tasks;
 };
 
-// One atom of a list's elements, with the part and the offset of each block.
+struct Block {
+  int part;
+  long offset;
+};
+
+// One atom of a list's elements.
 struct Field {
   std::string code;  // NumPy's
   long bytes;
   unsigned long long limit;  // that each value is below; 0 for none
-  std::vector<std::pair<int, long>> blocks;
+  std::vector<Block> blocks;
 };
 
 struct List {
@@ -50,6 +57,9 @@ struct List {
 struct Tables {
   std::vector<long> memory;
   std::vector<Kernel> kernels;
+  std::vector<Copy> copies;
+  std::vector<Task> tasks;
+  std::vector<long> offsets;
   std::vector<Step> steps;
   std::vector<List> inputs;
   std::vector<List> outputs;
@@ -115,15 +125,13 @@ class Program {
     const int parts = static_cast<int>(memory_.size());
     for (int part = 0; part < parts; ++part) {
       if (rank_of(part, parts, ranks_) != rank_) continue;
-      memory_[part] = static_cast<char*>(std::aligned_alloc(64, tables_.memory[part] + 64));
+      memory_[part] = static_cast<char*>(aligned_alloc(64, (tables_.memory[part] / 64 + 1) * 64));
       if (!memory_[part]) return false;
     }
-    for (const Step& step : tables_.steps) {
-      for (const Task& task : step.tasks) {
-        void*& state = states_[task.kernel];
-        if (memory_[task.part] && !state) state = tables_.kernels[task.kernel].create();
-        if (memory_[task.part] && !state) return false;
-      }
+    for (const Task& task : tables_.tasks) {
+      void*& state = states_[task.kernel];
+      if (memory_[task.part] && !state) state = tables_.kernels[task.kernel].create();
+      if (memory_[task.part] && !state) return false;
     }
     return true;
   }
@@ -131,11 +139,11 @@ class Program {
   // The header's type codes and its shape, such as "<f8 (1024,)". Empty if it is no .npy file.
   static std::string read_description(std::ifstream& file) {
     std::string start(8, '\0');
-    if (!file.read(start.data(), 8) || start.compare(0, 6, "\x93NUMPY") != 0) return "";
+    if (!file.read(&start[0], 8) || start.compare(0, 6, "\x93NUMPY") != 0) return "";
     unsigned length = 0;
     file.read(reinterpret_cast<char*>(&length), start[6] == 1 ? 2 : 4);
     std::string header(std::min(length, 1U << 20), '\0');
-    file.read(header.data(), static_cast<long>(header.size()));
+    file.read(&header[0], static_cast<long>(header.size()));
     header.erase(std::remove(header.begin(), header.end(), ' '), header.end());
     std::string description;
     for (std::size_t at = 0; (at = header.find('\'', at)) != std::string::npos; ++at) {
@@ -152,7 +160,7 @@ class Program {
     const auto& blocks = list.fields[0].blocks;
     std::vector<char> items(list.length / blocks.size() * list.item_bytes());
     for (std::size_t block = 0; block < blocks.size(); ++block) {
-      if (memory_[blocks[block].first]) visit(start + static_cast<long>(block * items.size()), block, items);
+      if (memory_[blocks[block].part]) visit(start + static_cast<long>(block * items.size()), block, items);
     }
   }
 
@@ -162,7 +170,7 @@ class Program {
     const long item_bytes = list.item_bytes();
     long within = 0;
     for (const Field& field : list.fields) {
-      char* atom = memory_[field.blocks[block].first] + field.blocks[block].second;
+      char* atom = memory_[field.blocks[block].part] + field.blocks[block].offset;
       for (long at = within; at < static_cast<long>(items.size()); at += item_bytes, atom += field.bytes)
         visit(field, &items[at], atom);
       within += field.bytes;
@@ -197,13 +205,16 @@ class Program {
   double run() {
     const auto start = std::chrono::steady_clock::now();
     bool overflowed = false;
+    Step done{0, 0};
     for (const Step& step : tables_.steps) {
-      perform_copies(step.copies.data(), step.copies.data() + step.copies.size(), memory_.data(),
+      perform_copies(tables_.copies.data() + done.copies, tables_.copies.data() + step.copies, memory_.data(),
                      static_cast<int>(memory_.size()));
-      for (const Task& task : step.tasks) {
+      for (done.copies = step.copies; done.tasks < step.tasks; ++done.tasks) {
+        const Task& task = tables_.tasks[done.tasks];
         if (!memory_[task.part]) continue;
-        std::vector<void*> columns;
-        for (const long offset : task.offsets) columns.push_back(memory_[task.part] + offset);
+        std::vector<void*> columns(task.columns);
+        for (long i = 0; i < task.columns; ++i)
+          columns[i] = memory_[task.part] + tables_.offsets[task.first_offset + i];
         overflowed |= tables_.kernels[task.kernel].run(states_[task.kernel], columns.data(),
                                                        static_cast<int>(threads_)) != 0;
       }
@@ -211,8 +222,9 @@ class Program {
     const double seconds =
         largest_of_all(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     require(!overflowed, "an int does not fit 64 bits");
-    const auto [part, offset] = tables_.outputs.back().fields[0].blocks[0];
-    require(tables_.failure.empty() || !memory_[part] || memory_[part][offset] == 0, tables_.failure);
+    const Block flag = tables_.outputs.back().fields[0].blocks[0];
+    require(tables_.failure.empty() || !memory_[flag.part] || memory_[flag.part][flag.offset] == 0,
+            tables_.failure);
     return seconds;
   }
 

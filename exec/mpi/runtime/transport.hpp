@@ -26,7 +26,8 @@ inline void perform_copies(const Copy* first, const Copy* end, char* const* memo
     if ((sender == rank) == (receiver == rank)) continue;
     for (long done = 0; done < copy->bytes; done += kLongestMessage) {
       const int bytes = static_cast<int>(std::min(copy->bytes - done, kLongestMessage));
-      MPI_Request* request = &requests.emplace_back();
+      requests.emplace_back();
+      MPI_Request* request = &requests.back();
       if (sender == rank) {
         MPI_Isend(memory[copy->from] + copy->source + done, bytes, MPI_BYTE, receiver, 0, MPI_COMM_WORLD,
                   request);

@@ -140,20 +140,6 @@ class Replay {
   int proof_depth_ = 0;
 };
 
-// What nlohmann-json says, without the name of its exception.
-std::string cause_of(const Json::exception& fault) {
-  const std::string message = fault.what();
-  return message.substr(message.find("] ") + 2);
-}
-
-// A message may quote the file, which must not reach a terminal as it is.
-std::string printable(std::string message) {
-  constexpr std::size_t kLongestMessage = 2000;
-  message.resize(std::min(message.size(), kLongestMessage));
-  std::ranges::replace_if(message, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  return message;
-}
-
 Json parse(std::string_view text) {
   const char* remedy = "`tiezip export proof FILE CLAIM --format json` writes a certificate";
   const auto starts_value = [](char c) { return c == ',' || c == '[' || c == '{'; };

@@ -55,6 +55,18 @@ std::string_view name_of(Op op) {
   return op == Op::Negate ? "negate" : op == Op::Convert ? "convert" : describe(op).name;
 }
 
+std::string cause_of(const std::exception& fault) {
+  const std::string message = fault.what();
+  return message.substr(message.find("] ") + 2);
+}
+
+std::string printable(std::string message) {
+  constexpr std::size_t kLongestMessage = 2000;
+  message.resize(std::min(message.size(), kLongestMessage));
+  std::ranges::replace_if(message, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  return message;
+}
+
 Json encode_atom(const Value& value, Type atom) {
   if (atom == Base::Bool) return value.as<bool>();
   Json parts = Json::array();

@@ -28,6 +28,11 @@ inline constexpr auto kInferences = std::to_array<std::string_view>(
 
 std::string_view name_of(Op op);
 
+// What nlohmann-json says, without the name of its exception.
+std::string cause_of(const std::exception& fault);
+// A message may quote the file, which must not reach a terminal as it is.
+std::string printable(std::string message);
+
 // An atom, exactly.
 Json encode_atom(const Value& value, Type atom);
 // Throws Rejected for anything that encode_atom() does not give.
