@@ -9,28 +9,16 @@
 #include <QTimer>
 #include <QTreeWidget>
 
+#include "gui/derivation/controls.hpp"
 #include "gui/derivation/items.hpp"
 #include "gui/derivation/rule_panel.hpp"
 #include "gui/derivation/term_view.hpp"
 #include "gui/theme.hpp"
 
 namespace tiezip::gui {
-namespace {
 
+using controls::show_text;
 using namespace derivation;
-
-// A label grows with its text, and must not push the rest out of the window.
-void show_text(QLabel& label, const QString& text, const QColor& colour) {
-  constexpr int kLongest = 400;
-  label.setText(text.size() > kLongest ? text.left(kLongest) + "…" : text);
-  label.setAccessibleDescription(label.text());
-  label.setVisible(!text.isEmpty());
-  QPalette palette;
-  palette.setColor(QPalette::WindowText, colour);
-  label.setPalette(palette);
-}
-
-}  // namespace
 
 void DerivationView::open(const std::string& target) {
   const Session* const session = driver_->session();

@@ -8,6 +8,7 @@
 #include <QToolButton>
 #include <QTreeWidget>
 
+#include "gui/derivation/controls.hpp"
 #include "gui/derivation/derivation_view.hpp"
 #include "gui/derivation/rule_panel.hpp"
 #include "gui/derivation/styled_list.hpp"
@@ -15,53 +16,11 @@
 #include "gui/theme.hpp"
 
 namespace tiezip::gui {
-namespace {
 
+using namespace controls;
 using derivation::Allowance;
 using derivation::Session;
 using derivation::Side;
-
-QLabel* title(const QString& text) {
-  auto* const label = new QLabel(text);
-  QFont font = label->font();
-  font.setBold(true);
-  label->setFont(font);
-  // As tall as a title with buttons beside it.
-  label->setMinimumHeight(QToolButton().sizeHint().height());
-  return label;
-}
-
-QLabel* plain_label(const QString& name) {
-  auto* const label = new QLabel;
-  label->setAccessibleName(name);
-  label->setTextFormat(Qt::PlainText);
-  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  label->setWordWrap(true);
-  return label;
-}
-
-QLineEdit* line_edit(const QString& name, const QString& placeholder) {
-  auto* const edit = new QLineEdit;
-  edit->setAccessibleName(name);
-  edit->setPlaceholderText(placeholder);
-  return edit;
-}
-
-QToolButton* button(QAction* action) {
-  auto* const made = new QToolButton;
-  made->setDefaultAction(action);
-  made->setAccessibleName(action->text());
-  made->setFocusPolicy(Qt::TabFocus);
-  return made;
-}
-
-QVBoxLayout* column() {
-  auto* const layout = new QVBoxLayout(new QWidget);
-  layout->setContentsMargins({});
-  return layout;
-}
-
-}  // namespace
 
 DerivationView::DerivationView(Document& document, QWidget* parent)
     : QWidget(parent),
@@ -90,13 +49,7 @@ DerivationView::DerivationView(Document& document, QWidget* parent)
 
 void DerivationView::add_actions() {
   const auto add = [this](const QString& text, const QKeySequence& keys, const QString& tip, auto effect) {
-    auto* const action = new QAction(text, this);
-    action->setShortcut(keys);
-    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    action->setToolTip(QString("%1 (%2)").arg(tip, keys.toString(QKeySequence::NativeText)));
-    connect(action, &QAction::triggered, this, effect);
-    addAction(action);
-    return action;
+    return add_action(*this, text, keys, tip, effect);
   };
   const auto step = [this](bool is_forward) {
     go_to(driver_->session()->state().step_from(spot_, is_forward));

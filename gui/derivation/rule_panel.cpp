@@ -31,12 +31,17 @@ RulePanel::RulePanel(QWidget* parent)
 
 void RulePanel::look_up(const derivation::Session& session, std::size_t open, derivation::Side side,
                         std::size_t part) {
+  look_up([=](const Job& job) { return session.offers(open, side, part, {.cancelled = job.cancelled()}); },
+          tr("No rule applies here. Select a larger or a smaller term, or make a move."));
+}
+
+void RulePanel::look_up(std::function<std::vector<Offer>(const Job&)> find, const QString& why_none) {
   show_none({});
   finder_.start(
-      [=](const Job& job) { return session.offers(open, side, part, {.cancelled = job.cancelled()}); },
-      [this](std::vector<Offer> offers) {
+      std::move(find),
+      [this, why_none](std::vector<Offer> offers) {
         offers_ = std::move(offers);
-        why_none_ = tr("No rule applies here. Select a larger or a smaller term, or make a move.");
+        why_none_ = why_none;
         list_matches();
       },
       [this](const Error& error) { show_none(QString::fromUtf8(error.what())); });

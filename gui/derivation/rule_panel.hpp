@@ -19,6 +19,8 @@ class RulePanel : public QWidget {
   explicit RulePanel(QWidget* parent = nullptr);
 
   void look_up(const derivation::Session& session, std::size_t open, derivation::Side side, std::size_t part);
+  // `find` runs off the GUI thread.
+  void look_up(std::function<std::vector<derivation::Offer>(const Job&)> find, const QString& why_none);
   void show_none(const QString& why);
   // Takes the focus, and searches for what starts so.
   void search(const QString& start);

@@ -7,16 +7,16 @@
 
 namespace tiezip::gui {
 
-Timeline::Timeline(Playhead& playhead) : playhead_(playhead) {
-  setAccessibleName("Round");
+Timeline::Timeline(Player& playhead) : playhead_(playhead) {
+  setAccessibleName(playhead.unit().left(1).toUpper() + playhead.unit().mid(1));
   setOrientation(Qt::Horizontal);
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(160, 28);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-  connect(this, &QAbstractSlider::valueChanged, &playhead, &Playhead::seek);
-  connect(&playhead, &Playhead::changed, this, [this] {
+  connect(this, &QAbstractSlider::valueChanged, &playhead, &Player::seek);
+  connect(&playhead, &Player::changed, this, [this] {
     const QSignalBlocker blocker(this);
-    setMaximum(playhead_.run() ? static_cast<int>(playhead_.run()->rounds()) : 0);
+    setMaximum(static_cast<int>(playhead_.rounds()));
     setValue(static_cast<int>(playhead_.frame()));
     update();
   });
@@ -28,7 +28,7 @@ QRectF Timeline::track() const {
 }
 
 int Timeline::span() const {
-  return std::max({1, maximum(), playhead_.run() ? playhead_.run()->bound.value_or(0) : 0});
+  return std::max({1, maximum(), playhead_.has_run() ? playhead_.bound().value_or(0) : 0});
 }
 
 double Timeline::x_of(double frame) const { return track().left() + track().width() * frame / span(); }
@@ -39,20 +39,20 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
   painter.fillRect(bar, theme().base);
   painter.setPen(theme().border);
   painter.drawRect(bar.adjusted(-1, -1, 0, 0));
-  const Recording* run = playhead_.run();
-  if (!run) return;
+  if (!playhead_.has_run()) return;
   const double gap = bar.width() / span() > 6 ? 1 : 0;
-  for (int round = 0; round < maximum(); ++round) {
-    painter.fillRect(QRectF(QPointF(x_of(round), bar.top()), QPointF(x_of(round + 1) - gap, bar.bottom())),
-                     tint(colour_of(run->frames[round + 1].phase), round < value() ? 1 : 0.35));
+  const int stride = 1 + span() / width();  // about a pixel
+  for (int round = 0; round < maximum(); round += stride) {
+    const double right = x_of(std::min(round + stride, maximum())) - gap;
+    painter.fillRect(QRectF(QPointF(x_of(round), bar.top()), QPointF(right, bar.bottom())),
+                     tint(playhead_.colour_at(round + 1), round < value() ? 1 : 0.35));
   }
   painter.setRenderHint(QPainter::Antialiasing);
-  if (run->bound)
+  if (playhead_.bound())
     painter.fillRect(QRectF(bar.right() - 1, bar.top() - 5, 2, bar.height() + 10), theme().open);
   painter.setFont(sized(font(), 12));
   draw_label(painter, {bar.right() + 12, 0, width() - bar.right() - 12, static_cast<double>(height())},
-             run->bound ? QString("bound %1").arg(*run->bound) : "no bound",
-             run->bound ? theme().open : theme().faint, Qt::AlignLeft);
+             playhead_.extent(), playhead_.bound() ? theme().open : theme().faint, Qt::AlignLeft);
   painter.setPen(hasFocus() ? QPen(theme().accent, 2.5) : QPen(theme().text, 1.5));
   painter.setBrush(theme().base);
   painter.drawRoundedRect(

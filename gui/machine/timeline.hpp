@@ -2,14 +2,14 @@
 
 #include <QAbstractSlider>
 
-#include "gui/machine/playhead.hpp"
+#include "gui/machine/player.hpp"
 
 namespace tiezip::gui {
 
 // A slider over the rounds, which are coloured by phase, on a track as long as the bound.
 class Timeline : public QAbstractSlider {
  public:
-  explicit Timeline(Playhead& playhead);
+  explicit Timeline(Player& playhead);
 
   double x_of(double frame) const;
 
@@ -20,7 +20,7 @@ class Timeline : public QAbstractSlider {
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
 
-  Playhead& playhead_;
+  Player& playhead_;
 };
 
 }  // namespace tiezip::gui

@@ -2,14 +2,14 @@
 
 #include <QWidget>
 
-#include "gui/machine/playhead.hpp"
+#include "gui/machine/player.hpp"
 
 namespace tiezip::gui {
 
 // The buttons that play and step a run, its timeline, and the round in words.
 class Transport : public QWidget {
  public:
-  explicit Transport(Playhead& playhead);
+  explicit Transport(Player& playhead);
 
   // Presses the button that has this key, if one does.
   bool press(int key);

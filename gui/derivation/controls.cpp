@@ -1,0 +1,73 @@
+#include "gui/derivation/controls.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace tiezip::gui::controls {
+
+QLabel* title(const QString& text) {
+  auto* const label = new QLabel(text);
+  QFont font = label->font();
+  font.setBold(true);
+  label->setFont(font);
+  // As tall as a title with buttons beside it.
+  label->setMinimumHeight(QToolButton().sizeHint().height());
+  return label;
+}
+
+QLabel* plain_label(const QString& name) {
+  auto* const label = new QLabel;
+  label->setAccessibleName(name);
+  label->setTextFormat(Qt::PlainText);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setWordWrap(true);
+  return label;
+}
+
+QLineEdit* line_edit(const QString& name, const QString& placeholder) {
+  auto* const edit = new QLineEdit;
+  edit->setAccessibleName(name);
+  edit->setPlaceholderText(placeholder);
+  return edit;
+}
+
+QToolButton* button(QAction* action) {
+  auto* const made = new QToolButton;
+  made->setDefaultAction(action);
+  made->setAccessibleName(action->text());
+  made->setFocusPolicy(Qt::TabFocus);
+  return made;
+}
+
+QVBoxLayout* column() {
+  auto* const layout = new QVBoxLayout(new QWidget);
+  layout->setContentsMargins({});
+  return layout;
+}
+
+// A label grows with its text, and must not push the rest out of the window.
+void show_text(QLabel& label, const QString& text, const QColor& colour) {
+  constexpr int kLongest = 400;
+  label.setText(text.size() > kLongest ? text.left(kLongest) + "…" : text);
+  label.setAccessibleDescription(label.text());
+  label.setVisible(!text.isEmpty());
+  QPalette palette;
+  palette.setColor(QPalette::WindowText, colour);
+  label.setPalette(palette);
+}
+
+QAction* add_action(QWidget& view, const QString& text, const QKeySequence& keys, const QString& tip,
+                    const std::function<void()>& effect) {
+  auto* const action = new QAction(text, &view);
+  action->setShortcut(keys);
+  action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+  action->setToolTip(QString("%1 (%2)").arg(tip, keys.toString(QKeySequence::NativeText)));
+  QObject::connect(action, &QAction::triggered, &view, effect);
+  view.addAction(action);
+  return action;
+}
+
+}  // namespace tiezip::gui::controls
