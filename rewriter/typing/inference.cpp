@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "rewriter/syntax/nearest_name.hpp"
 #include "rewriter/typing/builtin_types.hpp"
 
 namespace tiezip {
@@ -13,19 +14,6 @@ namespace {
 
 using ast::Expr;
 using ast::TypeExpr;
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      diagonal = std::exchange(
-          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
-    }
-  }
-  return row.back();
-}
 
 // As a type variable it would quietly mean any type.
 bool looks_like_a_type(const std::string& name) {
@@ -173,18 +161,14 @@ Ty* Inference::infer_name(const Expr& expr) {
 }
 
 Error Inference::unknown_name(const Expr& expr) const {
-  std::string nearest;
-  std::size_t least = std::min<std::size_t>(expr.name.size() / 3, 2) + 1;
+  NearestName search(expr.name);
   const auto consider = [&](const auto& names) {
-    for (const auto& [name, meaning] : names) {
-      if (std::abs(std::ssize(name) - std::ssize(expr.name)) > 2 || name.size() > 100) continue;
-      if (const std::size_t distance = edit_distance(name, expr.name); distance < least)
-        std::tie(least, nearest) = std::tie(distance, name);
-    }
+    for (const auto& [name, meaning] : names) search.consider(name);
   };
   consider(locals_);
   consider(spec_.scope);
   consider(named_builtins());
+  const std::string& nearest = search.nearest();
   return {expr.span, fmt::format("`{}` is not defined", expr.name),
           nearest.empty() ? "define or import it; a theorem names its variables before the colon, and a "
                             "binding sees only those before it"
