@@ -1,6 +1,7 @@
 #include "workspace/flow_layout.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -54,7 +55,7 @@ class Layering {
   void arrange(Budget& budget) {
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
       budget.check();
-      for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) place(*layer, &Slot::below);
+      for (std::vector<std::size_t>& layer : layers_ | std::views::reverse) place(layer, &Slot::below);
       if (sweep + 1 == kSweeps) break;
       for (std::vector<std::size_t>& layer : layers_) place(layer, &Slot::above);
     }

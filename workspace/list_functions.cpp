@@ -1,6 +1,7 @@
 #include "workspace/list_functions.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -12,10 +13,10 @@ std::vector<std::string> functions_to_offer(const Spec& spec, Budget& budget) {
   Specialiser specialiser(spec, store, Purpose::Proving);
   std::vector<std::string> names;
   const std::vector<const Spec*> homes = spec.closure();
-  for (auto home = homes.rbegin(); home != homes.rend(); ++home) {
-    if (*home == spec.prelude.get()) continue;
+  for (const Spec* home : homes | std::views::reverse) {
+    if (home == spec.prelude.get()) continue;
     std::vector<std::string> needing_more;
-    for (const ast::Definition& definition : (*home)->file.definitions) {
+    for (const ast::Definition& definition : home->file.definitions) {
       budget.check();
       const auto meanings = spec.scope.find(definition.name);
       if (meanings == spec.scope.end() || meanings->second != std::vector{&definition}) continue;

@@ -98,7 +98,7 @@ class Recorder {
 
   std::uint32_t intern(const std::string& text) {
     const auto [known, is_new] = indices_.try_emplace(text, run_.texts.size());
-    if (is_new) bytes_ += 2 * (sizeof text + run_.texts.emplace_back(text).size());
+    if (is_new) bytes_ += 2 * (sizeof(std::string) + run_.texts.emplace_back(text).size());
     return known->second;
   }
 

@@ -101,7 +101,7 @@ class RankRun {
 
   void prepare() {
     plan_ = mpi::runnable(job_->plan());
-    program_ = mpi::distribute(plan_, ranks_.count());
+    program_ = mpi::distribute(native_plan(*job_, plan_).value_or(plan_), ranks_.count());
     request_.progress("compiling", 0, 0);
     engine_.emplace(ranks_, program_);
   }

@@ -91,7 +91,8 @@ Unroller::Facts Unroller::facts_of(const Routine& routine) const {
   for (const Operation& operation : routine.operations) {
     if (const auto* group = std::get_if<CallGroup>(&operation)) {
       calls += group->calls.size();
-      if ((callees[group->routine] += group->calls.size()) > 1) facts.calls_repeatedly = true;
+      callees[group->routine] += group->calls.size();
+      if (callees[group->routine] > 1) facts.calls_repeatedly = true;
       facts.instructions += static_cast<double>(group->calls.size()) * facts_[group->routine].instructions;
       facts.width = std::max(facts.width, facts_[group->routine].width);
     } else if (const auto* stage = std::get_if<Stage>(&operation)) {

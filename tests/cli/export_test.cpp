@@ -94,6 +94,12 @@ TEST_CASE("a claim that is not proved leaves the output as it was") {
   CHECK_CONTAINS(run_program("cvc5", {folder.path("wrong.smt2")}).out, "\nsat");
 }
 
+TEST_CASE("a stored certificate of version 1 is still accepted") {
+  const Outcome outcome = run_tiezip({"check", source_path("tests/cli/certificates/version1.json")});
+  CHECK(outcome.exit == 0);
+  CHECK_CONTAINS(outcome.out, "cubescan_ok");
+}
+
 TEST_CASE("cvc5 confirms the claims that are generated for a function") {
   const TempFolder folder;
   const Outcome outcome =
