@@ -31,8 +31,7 @@ Schedule schedule_for(const Spec& spec, const ScheduleExportRequest& request) {
   if (request.format != ScheduleFormat::Cpp && request.format != ScheduleFormat::Mpi) return schedule;
   if (const std::optional<std::string> refusal = native_refusal(schedule.plan))
     throw Error("this cannot be exported as C++: " + *refusal, "give a --type such as i64, f64 or c128");
-  if (request.format == ScheduleFormat::Cpp)
-    schedule.plan = native_plan(job, schedule.plan).value_or(schedule.plan);
+  schedule.plan = native_plan(job, schedule.plan).value_or(schedule.plan);
   return schedule;
 }
 

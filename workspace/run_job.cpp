@@ -162,7 +162,7 @@ void RunJob::match_levels() {
                               wanted.offset));
     }
     if (wanted.is_constant()) continue;
-    const Solution& known = variables.try_emplace(wanted.variable, value, &outline).first->second;
+    const Solution& known = variables.try_emplace(wanted.variable, Solution{value, &outline}).first->second;
     if (known.value == value) continue;
     throw Error(fmt::format("unequal levels: input {} ({}) has {}, but beside the {} of {} it must have {}",
                             i + 1, outline.name, counted(outline.length, "element"), known.source->length,
