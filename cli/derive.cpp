@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "workspace/derive_claim.hpp"
+#include "workspace/fp_derivation/derive_fp.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {
@@ -17,9 +18,18 @@ struct Options {
   double timeout = 60;
 };
 
+Exit derive_in_fp(const Options& options, Budget& budget) {
+  const fp::Derived derived = fp::derive(options.file, options.target, options.most_steps, budget);
+  print(derived.calculation);
+  for (const std::string& remark : derived.remarks) note(remark);
+  if (derived.standing == fp::Standing::Refuted) return Exit::ClaimFalse;
+  return derived.standing == fp::Standing::Open ? Exit::NotProved : Exit::Done;
+}
+
 Exit derive(const Options& options) {
-  const auto spec = open_spec(options.file);
   Budget budget(std::chrono::duration<double>(options.timeout), nullptr);
+  if (std::filesystem::path(options.file).extension() == ".fp") return derive_in_fp(options, budget);
+  const auto spec = open_spec(options.file);
   if (const std::optional<Derivation> derivation = derive_claim(*spec, options.target, budget)) {
     print(derivation->blocks);
     for (const std::string& stuck : derivation->unproved) note(stuck);
@@ -32,9 +42,11 @@ Exit derive(const Options& options) {
 
 Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  app.add_option("FILE", options->file, "The spec")->required();
-  app.add_option("TARGET", options->target,
-                 "A theorem, a function with factors, or an expression such as 'rev (p | q)'")
+  app.add_option("FILE", options->file, "The spec, or a .fp file")->required();
+  app.add_option(
+         "TARGET", options->target,
+         "A theorem, a function with factors, or an expression such as 'rev (p | q)'; in FP, a function or "
+         "an equation 'f = g'")
       ->required();
   app.add_option("--max-steps", options->most_steps, "The most steps to take for an expression")
       ->check(CLI::PositiveNumber)

@@ -36,12 +36,12 @@ class Linker {
     }
   }
 
-  void link(Expr& function) const {
-    for (Expr& part : function.parts) link(part);
+  void link(Expr& function, bool allows_undefined = false) const {
+    for (Expr& part : function.parts) link(part, allows_undefined);
     if (function.form != Form::Call) return;
     const auto found = numbers_.find(function.name);
-    if (found == numbers_.end()) throw unknown(function);
-    function.index = found->second;
+    if (found == numbers_.end() && !allows_undefined) throw unknown(function);
+    function.index = found == numbers_.end() ? kUndefinedName : found->second;
   }
 
  private:
@@ -66,6 +66,14 @@ class Parser : public ObjectReader {
   std::vector<Definition> definitions() {
     std::vector<Definition> all;
     while (next_token()) all.push_back(definition());
+    return all;
+  }
+
+  std::vector<Expr> sides() {
+    std::vector<Expr> all{function()};
+    if (take("=")) all.push_back(function());
+    expect_end(all.size() == 1 ? "`:`, `=` or the end of the function" : "`:` or the end of the equation",
+               kComposeRemedy);
     return all;
   }
 
@@ -218,6 +226,12 @@ Expr parse_function(Program& program, Source source) {
   parser.expect_end("`:` or the end of the function", kComposeRemedy);
   Linker(program.definitions).link(function);
   return function;
+}
+
+std::vector<Expr> parse_sides(Program& program, Source source) {
+  std::vector<Expr> sides = Parser(kept_by(program, std::move(source))).sides();
+  for (Expr& side : sides) Linker(program.definitions).link(side, true);
+  return sides;
 }
 
 Object parse_object(const Source& source) {
