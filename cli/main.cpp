@@ -18,7 +18,8 @@ std::vector<std::string> arguments_for(const CLI::App& app, int argc, char** arg
   std::vector<std::string> arguments(argv + 1, argv + argc);
   const auto takes_expression = [&](const CLI::App* command) {
     return command->get_name() == arguments[0] &&
-           (command->get_option_no_throw("EXPR") || command->get_option_no_throw("TARGET"));
+           (command->get_option_no_throw("EXPR") || command->get_option_no_throw("TARGET") ||
+            command->get_option_no_throw("OBJECT"));
   };
   if (!arguments.empty() && !app.get_subcommands(takes_expression).empty()) {
     for (std::string& argument : arguments) {

@@ -38,9 +38,10 @@ endif()
 
 # The threaded tests under ThreadSanitizer. Only the code that their threads run is compiled again, and takes
 # the place of its twin in the libraries.
-set(threaded exec/cube/*.cpp exec/data/column.cpp exec/data/table.cpp
+set(threaded exec/cube/*.cpp exec/tree/*.cpp exec/data/column.cpp exec/data/table.cpp
   rewriter/base/*.cpp rewriter/numbers/*.cpp rewriter/values/*.cpp
-  tests/exec/cube_test.cpp tests/exec/schedule_test.cpp tests/exec/random_plan*.cpp)
+  rewriter/fp/object.cpp rewriter/fp/primitives.cpp rewriter/fp/evaluator.cpp prover/fp_associativity.cpp
+  tests/exec/tree_test.cpp tests/exec/cube_test.cpp tests/exec/schedule_test.cpp tests/exec/random_plan*.cpp)
 list(TRANSFORM threaded PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB sources CONFIGURE_DEPENDS ${threaded})
 add_executable(threads_tests EXCLUDE_FROM_ALL ${sources})

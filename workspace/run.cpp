@@ -1,9 +1,8 @@
 #include "workspace/run.hpp"
 
-#include <sched.h>
-
 #include "exec/data/memory.hpp"
 #include "exec/native/native.hpp"
+#include "workspace/processors.hpp"
 #include "workspace/run_engines.hpp"
 #include "workspace/run_recursion.hpp"
 #include "workspace/run_values.hpp"
@@ -11,18 +10,13 @@
 namespace tiezip {
 namespace {
 
-int processors() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
 class Run {
  public:
   // From a Spec or a Schedule.
   Run(const auto& source, const RunRequest& request)
       : request_(request),
         job_(source, request),
-        threads_(request.threads > 0 ? request.threads : processors()) {}
+        threads_(request.threads > 0 ? request.threads : usable_processors()) {}
 
   RunResult perform() {
     open_files();

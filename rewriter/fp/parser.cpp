@@ -22,6 +22,11 @@ const PrimitiveInfo* primitive_named(std::string_view name) {
   return found == kPrimitives.end() ? nullptr : &*found;
 }
 
+Error too_many_parts(const Span& span) {
+  return {span, fmt::format("this form has more parts than the limit of {}", limits::kFpParts),
+          "split it into smaller definitions"};
+}
+
 // Gives each call the number of its definition.
 class Linker {
  public:
@@ -84,6 +89,7 @@ class Parser : public ObjectReader {
     const Nesting nesting(depth_, limits::kNesting, "this function", span());
     std::vector<Expr> chain = separated(":", &Parser::operand);
     Expr first = compose(std::move(chain), since(begin));
+    if (first.parts.size() > limits::kFpParts) throw too_many_parts(first.span);
     if (!take("->")) return first;
     return condition_on(std::move(first), begin);
   }
@@ -121,11 +127,7 @@ class Parser : public ObjectReader {
     std::vector<Expr> parts;
     do {
       parts.push_back((this->*read)());
-      if (parts.size() > limits::kFpParts) {
-        throw Error(parts.back().span,
-                    fmt::format("this form has more parts than the limit of {}", limits::kFpParts),
-                    "split it into smaller definitions");
-      }
+      if (parts.size() > limits::kFpParts) throw too_many_parts(parts.back().span);
     } while (take(separator));
     return parts;
   }
