@@ -42,6 +42,27 @@ void run_stage(Finding& finding, const std::function<void()>& stage) {
   finding.is_cut_short = finding.is_cut_short || interruption->may_differ_next_time;
 }
 
+Proposition opposite_of(TermStore& store, Term condition) {
+  const bool denies_equation = condition.is(Op::NotEqual) && condition[0].type() == condition[1].type() &&
+                               !condition[0].type().element().is_in(kFloats);
+  if (denies_equation) return {.left = condition[0], .right = condition[1]};
+  return {.left = store.apply(Op::Not, {condition})};
+}
+
+// The search finds lemmas for a goal, not for a fact, so each condition also gets a turn as the goal.
+bool proves_contradiction(TermStore& store, const Statement& statement, Budget& budget) {
+  if (prove(store, denial_of_hypotheses(store, statement), {}, {}, budget).theorem) return true;
+  for (std::size_t i = 0; i < statement.hypotheses.size(); ++i) {
+    const Proposition& hypothesis = statement.hypotheses[i];
+    if (hypothesis.right || !hypothesis.bound.empty() || !hypothesis.premises.empty()) continue;
+    Statement opposite = statement;
+    opposite.hypotheses.erase(opposite.hypotheses.begin() + static_cast<std::ptrdiff_t>(i));
+    opposite.goals = {opposite_of(store, hypothesis.left)};
+    if (prove(store, opposite, {}, {}, budget).theorem) return true;
+  }
+  return false;
+}
+
 Consistency consistency_by_any_means(TermStore& store, const Statement& statement, Tester& tester,
                                      Budget& budget) {
   if (statement.hypotheses.empty() || tester.has_witness()) return Consistency::Met;
@@ -49,9 +70,7 @@ Consistency consistency_by_any_means(TermStore& store, const Statement& statemen
     return known;
   tester.search(kDeepTest);
   if (tester.has_witness()) return Consistency::Met;
-  return prove(store, denial_of_hypotheses(store, statement), {}, {}, budget).theorem
-             ? Consistency::Contradictory
-             : Consistency::Open;
+  return proves_contradiction(store, statement, budget) ? Consistency::Contradictory : Consistency::Open;
 }
 
 }  // namespace

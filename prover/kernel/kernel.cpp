@@ -91,12 +91,14 @@ void note_definitions(std::vector<Term> terms, Foundations& foundations) {
   }
 }
 
+bool assumes_laws(const Rule& rule) {
+  return std::ranges::any_of(
+      rule.premises, [](const Rule& premise) { return premise.is_quantified() || assumes_laws(premise); });
+}
+
 // A prime field has only so many roots of unity. A proof that assumes them all is a proof about the field's
 // algebraic closure, so it may use nothing that is true of the prime field alone.
 void check_modular_roots(std::span<const Rule> claims, const Foundations& foundations) {
-  const auto assumes_laws = [](const Rule& claim) {
-    return std::ranges::any_of(claim.premises, &Rule::is_quantified);
-  };
   require(!foundations.uses_modular_roots ||
               (foundations.solver_facts.empty() && std::ranges::none_of(claims, assumes_laws)),
           "a proof about roots of unity modulo a prime may use only the laws of fields");

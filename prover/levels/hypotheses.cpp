@@ -5,6 +5,7 @@
 #include "prover/levels/instance.hpp"
 #include "prover/smt/solver.hpp"
 #include "prover/smt/validity.hpp"
+#include "rewriter/terms/traversal.hpp"
 #include "rewriter/terms/unfold.hpp"
 
 namespace tiezip {
@@ -107,6 +108,8 @@ Consistency consistency_of(TermStore& store, const Statement& statement, Budget&
   if (in_outline == Consistency::Contradictory) return in_outline;
 
   const Statement denial = denial_of_hypotheses(store, statement);
+  // A model gives a partial function any values, which need not be its own.
+  const bool trusts_models = first_partial_in(sides_of(denial)) == nullptr;
   const LevelSpace space(statement.variables);
   bool is_denied = true;
   for (int height = space.lowest_height(); height < space.lowest_height() + kHeightsTried; ++height) {
@@ -115,11 +118,11 @@ Consistency consistency_of(TermStore& store, const Statement& statement, Budget&
       if (instance.is_excluded) return true;
       const Answer answer = decide(instance.formula, budget, kScalarEffort);
       is_denied = is_denied && answer.is_valid();
-      return !answer.is_exact || !instance.has_all_hypotheses;
+      return !trusts_models || !answer.is_exact || !instance.has_all_hypotheses;
     });
     if (!is_open) return Consistency::Met;
   }
-  if (in_outline == Consistency::Met) return Consistency::MetHigherUp;
+  if (trusts_models && in_outline == Consistency::Met) return Consistency::MetHigherUp;
   return is_denied && space.is_single() ? Consistency::Contradictory : Consistency::Open;
 }
 

@@ -31,6 +31,7 @@ class Attempt {
         query_(query),
         elaborator_(instances, types, query.root().span),
         lists_(lists) {
+    for (const std::string& name : names) names_.reserve(name);
     for (std::size_t i = 0; i < query.variables().size(); ++i) {
       const Query::Variable& variable = query.variables()[i];
       first_leaves_.push_back(patterns_.size());
@@ -95,7 +96,7 @@ class Attempt {
     std::vector<Term> parts;
     place.push_back(0);
     for (const Type part : type.parts()) {
-      parts.push_back(declare(fmt::format("{}_{}", name, place.back() + 1), part, place));
+      parts.push_back(declare(names_.fresh(fmt::format("{}_{}", name, place.back() + 1)), part, place));
       ++place.back();
     }
     return elaborator_.builder().tuple(parts, query_.root().span);
@@ -147,6 +148,7 @@ class Attempt {
   const Query& query_;
   Elaborator elaborator_;
   const ListPlaces& lists_;
+  NameSupply names_;                       // two variables with one name and type would be one term
   std::vector<Operand> values_;            // of each variable of the query
   std::vector<std::size_t> first_leaves_;  // and where its terms start in patterns_
   std::vector<Term> patterns_;

@@ -1,5 +1,6 @@
 #include "rewriter/values/kernel.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "rewriter/numbers/floating.hpp"
@@ -20,6 +21,19 @@ decltype(auto) load(const typename S::Element& element, std::uint64_t modulus) {
   } else {
     return element;
   }
+}
+
+// The C library can carry the sign of a NaN into an infinite or zero part of a complex result. Proofs take
+// all NaNs as one value, so no operator may tell them apart.
+constexpr bool reads_bits_of_nan(Op op) {
+  return op == Op::Divide || op == Op::Power || op == Op::Abs || op == Op::Sqrt || op == Op::Exp ||
+         op == Op::Log || op == Op::Sin || op == Op::Cos;
+}
+
+template <class T>
+std::complex<T> with_plain_nans(std::complex<T> number) {
+  const auto plain = [](T part) { return std::isnan(part) ? std::numeric_limits<T>::quiet_NaN() : part; };
+  return {plain(number.real()), plain(number.imag())};
 }
 
 template <class N>
@@ -126,7 +140,12 @@ void loop(const Kernel& kernel, void* results, const void* const* operands, std:
   constexpr Form kForm = describe(op).form;
   const std::uint64_t modulus = kernel.first_operand().modulus();
   const auto operand = [&](int which, std::size_t i) -> decltype(auto) {
-    return load<S>(static_cast<const typename S::Element*>(operands[which])[i], modulus);
+    const auto& element = static_cast<const typename S::Element*>(operands[which])[i];
+    if constexpr (kComplexFloats.has(S::kBase) && reads_bits_of_nan(op)) {
+      return with_plain_nans(element);
+    } else {
+      return load<S>(element, modulus);
+    }
   };
   if constexpr (kForm == Form::Choice) {
     const auto* conditions = static_cast<const bool*>(operands[0]);

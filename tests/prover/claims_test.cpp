@@ -1,5 +1,8 @@
 #include "prover/claims.hpp"
 
+#include <complex>
+#include <limits>
+
 #include <fmt/core.h>
 
 #include "prover/export/smtlib.hpp"
@@ -167,11 +170,52 @@ TEST_CASE("the search for a counterexample goes past the level that is checked")
 }
 
 TEST_CASE("hypotheses that can never hold make a theorem vacuous") {
-  const std::string hypotheses = GENERATE("len p == 3", "p < p", "total p > 0, total p < 0",
-                                          "(forall y, f y > f y + 0)", "len p > 4, len p < 8");
+  const std::string hypotheses =
+      GENERATE("len p == 3", "p < p", "total p > 0, total p < 0", "(forall y, f y > f y + 0)",
+               "len p > 4, len p < 8", "rev (rev p) != p", "total (rev p) < total p");
   INFO(hypotheses);
   CHECK(Posed("f (p : [int]) : " + hypotheses + " => f (rev p) = p").by_all_means().verdict ==
         Verdict::Vacuous);
+}
+
+TEST_CASE("a float differs from itself if it is NaN, so that hypothesis can hold") {
+  CHECK(Posed("(p : [f64]) : rev (rev p) != p => p == p").by_all_means().verdict == Verdict::Refuted);
+}
+
+TEST_CASE("only its own values meet a hypothesis about a partial function") {
+  const std::string rest = " => down 3 + x - x = down 3\npartial down n = if n <= 0 then 0 else down (n - 1)";
+  CHECK(Posed("x : down 3 = x, x = 0" + rest).by_all_means().verdict == Verdict::Proved);
+  CHECK(Posed("x : down 3 = x, x = 1" + rest).by_all_means().verdict == Verdict::Unknown);
+}
+
+TEST_CASE("the parts of a tuple of lists are not the variables that have their names") {
+  const std::string falsehood =
+      GENERATE("(w : ([int], [int])) (w_1 : [int]) : fst w = w_1", "w_2 w : rev (snd w) = rev w_2",
+               "input_1 : rev . fst = instead input_1\ninstead p w = rev (pi0 p (fst w))",
+               "(w : (([int], [int]), int)) (w_1 : ([int], [int])) : fst w = w_1");
+  INFO(falsehood);
+  CHECK(Posed(falsehood).by_all_means().verdict == Verdict::Refuted);
+}
+
+TEST_CASE("no complex operator tells one NaN from another, as proofs take for granted") {
+  const std::string type = GENERATE("c64", "c128");
+  const std::string operation = GENERATE("sqrt", "exp", "log", "sin", "cos", "abs", "(/) 1", "(/) (1 - 1i)");
+  const Type atom = type == "c64" ? Base::C64 : Base::C128;
+  const auto spec = test::spec_from(fmt::format("f : {0} -> {0}\nf z = {0} ({1} z)\n", type, operation));
+  TermStore store;
+  Budget budget;
+  const Abstraction function = Specialiser(*spec, store, Purpose::Proving).generic_function("f", {});
+  const auto at = [&](double real, double imaginary) {
+    const Value z = convert(Value::of(std::complex(real, imaginary)), Base::C128, atom);
+    return Evaluator(store, budget).evaluate(function.body, {{function.parameters[0], z}});
+  };
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  const double infinity = std::numeric_limits<double>::infinity();
+  for (const double other : {infinity, -infinity, 0.0, -0.0, 1.0}) {
+    INFO(operation << " on " << type << " beside " << other);
+    CHECK(same(at(other, nan), at(other, -nan), atom));
+    CHECK(same(at(nan, other), at(-nan, other), atom));
+  }
 }
 
 TEST_CASE("hypotheses that hold only at high levels do not make a theorem vacuous, or true") {

@@ -113,6 +113,21 @@ TEST_CASE("the laws of the roots of unity are listed, and kept from types that l
   CHECK_FALSE(Claim("(p : [mod3]) : twiddles p + p = p + twiddles p").by_solver());
 }
 
+TEST_CASE("a proof about roots modulo a prime may assume no law, however deep in its premises") {
+  Claim claim("(p : [mod3]) : (forall (x : mod3), x ^ 3 = x) => twiddles p * p = p * twiddles p");
+  const auto implies_false = [&](const Rule& premise) {
+    return Rule{.name = "H1",
+                .premises = {premise},
+                .left = claim.store.boolean(false),
+                .right = claim.store.boolean(true)};
+  };
+  CHECK_FALSE(claim.by_algebra());
+  claim.rule.premises = {implies_false(implies_false(claim.rule.premises[0]))};
+  CHECK_FALSE(claim.by_algebra());
+  claim.rule.premises.clear();
+  CHECK(claim.by_algebra());
+}
+
 TEST_CASE("twiddles, roots and iota are lists, which do not pass a permutation") {
   const std::string list = GENERATE("twiddles", "roots", "iota");
   Claim claim("(p : [complex]) : rev (" + list + " p * p) = " + list + " p * rev p");
