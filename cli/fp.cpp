@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "rewriter/fp/limits.hpp"
 #include "rewriter/fp/print.hpp"
 
 namespace tiezip::cli {
@@ -64,6 +65,7 @@ Command::Action declare(CLI::App& app) {
                  "An object, such as '<1, <2, 3>>', or @FILE, or - for standard input")
       ->required();
   app.add_option("--tree", options->machine.processors, "The processors: 1, 3, 7, 15, ...")
+      ->check(CLI::Range(std::size_t{1}, limits::kTreeProcessors))
       ->capture_default_str();
   app.add_option("--policy", options->policy, "How work is spread")
       ->check(CLI::IsMember(kPolicies))

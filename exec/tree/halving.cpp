@@ -94,9 +94,15 @@ class Subtree final : public Strand {
       ledger_.work({child, start, start + run_in_vain(condition.parts[side], x, time_ - start), true});
       ledger_.send(Kind::Cancel, processor_, child, time_);
     };
-    run(std::array<Strand*, 1>{&parts[0]}, 0, [&](std::size_t) {
-      winner = truth_of(condition.parts[0], parts[0].apply(condition.parts[0], x)) ? 1 : 2;
-    });
+    try {
+      run(std::array<Strand*, 1>{&parts[0]}, 0, [&](std::size_t) {
+        winner = truth_of(condition.parts[0], parts[0].apply(condition.parts[0], x)) ? 1 : 2;
+      });
+    } catch (const fp::Undefined&) {
+      cancel(1);
+      cancel(2);
+      throw;
+    }
     cancel(3 - winner);
     Object value;
     run(std::array<Strand*, 1>{&parts[winner]}, 0,

@@ -2,10 +2,20 @@
 
 #include <algorithm>
 
+#include "rewriter/base/error.hpp"
+
 namespace tiezip::fp {
 namespace {
 
 using enum Primitive;
+
+Rational exact_result(Primitive primitive, const Rational& a, const Rational& b) try {
+  if (primitive == Add || primitive == Subtract) return primitive == Add ? a + b : a - b;
+  return primitive == Multiply ? a * b : a / b;
+} catch (const Error& too_long) {
+  // Its remedy, a type of fixed size, is none in FP.
+  throw Error(too_long.what(), "look for a loop that never ends");
+}
 
 Object exact_arithmetic(Primitive primitive, const Object& first, const Object& second, Budget& budget) {
   if (!first.is_number() || !second.is_number()) return {};
@@ -13,13 +23,9 @@ Object exact_arithmetic(Primitive primitive, const Object& first, const Object& 
   const Rational b = second.number();
   for (const Rational* each : {&a, &b})
     budget.spend((each->numerator().bit_length() + each->denominator().bit_length()) / 64);
-  switch (primitive) {
-    case Add: return Object::number(a + b);
-    case Subtract: return Object::number(a - b);
-    case Multiply: return Object::number(a * b);
-    case Divide: return b.is_zero() ? Object() : Object::number(a / b);
-    default: return Object::boolean(primitive == Less ? a < b : a > b);
-  }
+  if (primitive == Less || primitive == Greater) return Object::boolean(primitive == Less ? a < b : a > b);
+  if (primitive == Divide && b.is_zero()) return {};
+  return Object::number(exact_result(primitive, a, b));
 }
 
 Object distribute(const Object& one, const Object& many, bool one_is_first, Budget& budget) {
