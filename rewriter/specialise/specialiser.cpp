@@ -31,28 +31,6 @@ bool lies_within(const Error& error, const ast::Definition& definition) {
          place->line <= last.source->line_of(last.end);
 }
 
-std::ptrdiff_t lists_written_in(const ast::TypeExpr& type) {
-  std::ptrdiff_t count = type.form == ast::TypeExpr::Form::List ? 1 : 0;
-  for (const ast::TypeExpr& part : type.parts) count += lists_written_in(part);
-  return count;
-}
-
-// Each parameter of `generic` that is a list is one because the clauses or the signature need it to be.
-void require_lists_written(const ast::Definition& definition, const Abstraction& generic) {
-  std::ptrdiff_t written = 0;
-  for (const auto* rest = &*definition.signature; rest->form == ast::TypeExpr::Form::Function;
-       rest = &rest->parts[1]) {
-    const std::ptrdiff_t lists = lists_written_in(rest->parts[0]);
-    // A function parameter was taken as scalar, but this one may make the list that is needed.
-    if (lists > 0 && rest->parts[0].form == ast::TypeExpr::Form::Function) return;
-    written += lists;
-  }
-  if (std::ranges::count_if(generic.parameters, &Type::is_list, &Term::type) <= written) return;
-  throw Error(definition.signature->span,
-              fmt::format("`{}` needs a list where its signature has a scalar", definition.name),
-              "write that parameter in brackets, as in [a]");
-}
-
 // The items of a list on the command line are data, which must fit their type. Other literals wrap around.
 void require_items_fit(const Expr& expr, const TypeScope& types, bool is_item) {
   const Expr& digits = expr.is_negated_number() ? expr.parts[1] : expr;
@@ -239,10 +217,7 @@ Abstraction Specialiser::generic_function(const std::string& text, std::optional
 void check_shapes_and_levels(const Spec& spec) {
   TermStore store;
   Specialiser specialiser(spec, store, Purpose::Proving);
-  for (const TypedDefinition& typed : spec.typing->in_order) {
-    const std::optional<Abstraction> generic = specialiser.generic(*typed.definition);
-    if (generic && typed.definition->signature) require_lists_written(*typed.definition, *generic);
-  }
+  for (const TypedDefinition& typed : spec.typing->in_order) specialiser.generic(*typed.definition);
   for (const ast::Claim& claim : spec.file.claims) specialiser.statement(claim);
 }
 
