@@ -136,17 +136,22 @@ TEST_CASE("what changes a list in place is one procedure, and a reversal in it c
   }
 }
 
-TEST_CASE("a huge power or a missing root in a branch that is not taken does no harm", "[general]") {
+TEST_CASE("a huge number or a missing root in a branch that is not taken does no harm", "[general]") {
   const auto spec = test::spec_from(R"(
 big [x]     = [2 ^ (abs x * 10000000000)]
 big (p | q) = big q | big p
 powers [x]     = if x > 5000 then [2 ^ (x * x * x * x)] else [x]
 powers (p | q) = if first p > 5000 then big (p | q) else powers q | (if last q > 5000 then big p else p)
 short p = if len p > 100 then big p else p
+growing [x]     = x + 2
+growing (p | q) = if first p > 5000 then growing (p * p * p * p * q + 7) else first q
+rising [x]     = x + 2
+rising (p | q) = if first p > 5000 then (rising p + 2) ^ 50 else first q
 rooted p = if first p == first p then p else roots p
 )");
   for (const int level : {0, 1, 2, 4}) check_values(test::plan_trial(*spec, "powers", "int", level));
   check_values(test::plan_trial(*spec, "short", "int", 2));
+  for (const char* name : {"growing", "rising"}) check_values(test::plan_trial(*spec, name, "int", 12));
   PlanTrial trial = test::plan_trial(*spec, "rooted", "mod5", 3);
   CHECK_CONTAINS(trial.plan.failure, "root");
   trial.expected.emplace_back(Base::Bool, 1);

@@ -20,7 +20,7 @@ struct Signature {
   std::vector<Slot> inputs;
   std::size_t outputs = 0;
   std::size_t bodies = 0;
-  bool may_explode = false;  // it, or what it calls, computes a power that could pass the limit on integers
+  bool may_explode = false;  // it, or what it calls, computes a number that could pass the limit on integers
 };
 
 // What a signature computes, given the inputs that are constants.
@@ -47,7 +47,7 @@ class Bodies {
   std::size_t choice_of(const std::vector<std::size_t>& members);
 
   const Signature& signature(std::size_t number) const { return signatures_[number]; }
-  // Whether the node is such a power, or a call that may lead to one.
+  // Whether the node computes such a number, or is a call that may lead to one.
   bool may_explode(const Node& node) const;
   // About the first root of unity that was lacking.
   const std::optional<Error>& failure() const { return failure_; }

@@ -37,9 +37,9 @@ Paths paths_of(Graph& graph, const Row& outputs) {
   return paths;
 }
 
-class PowerGuard {
+class GrowthGuard {
  public:
-  PowerGuard(Graph& graph, const Bodies& bodies, Paths paths, Id is_needed)
+  GrowthGuard(Graph& graph, const Bodies& bodies, Paths paths, Id is_needed)
       : graph_(graph), bodies_(bodies), paths_(std::move(paths)), is_needed_(is_needed) {}
 
   Row guarded(Row row) {
@@ -53,7 +53,7 @@ class PowerGuard {
     const Node& node = graph_[id];
     Row operands = guarded(node.operands);
     if (bodies_.may_explode(node)) {
-      // A call's last argument tells it whether it is needed, and a power's is its exponent.
+      // A call's last argument tells it whether it is needed, and an operator is harmless with a 0 there.
       const Id zero = graph_.zero(graph_[operands.back()].slot);
       operands.back() = graph_.choose(holds(paths_.at(id)), operands.back(), zero);
     }
@@ -201,7 +201,7 @@ class CallMerger {
 
 Row tame_branches(Graph& graph, Bodies& bodies, const Row& outputs, Id is_needed) {
   return CallMerger(graph, bodies)
-      .merged(PowerGuard(graph, bodies, paths_of(graph, outputs), is_needed).guarded(outputs));
+      .merged(GrowthGuard(graph, bodies, paths_of(graph, outputs), is_needed).guarded(outputs));
 }
 
 }  // namespace tiezip::general

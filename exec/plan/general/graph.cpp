@@ -54,11 +54,15 @@ Id Graph::root(int order, Slot slot) {
 }
 
 bool Graph::may_explode(const Node& node) const {
-  if (!(node.is(Op::Power) || node.is(Op::ShiftLeft)) || !node.slot.atom.is_in({Base::Int, Base::Rat}))
-    return false;
+  if (!node.slot.atom.is_in({Base::Int, Base::Rat})) return false;
+  // A product can double its bits at each level of a recursion.
+  if (node.is(Op::Multiply) || node.is(Op::Divide))
+    return std::ranges::none_of(node.operands, [&](Id operand) { return nodes_[operand].is(Constant); });
+  if (!node.is(Op::Power) && !node.is(Op::ShiftLeft)) return false;
   const Node& exponent = nodes_[node.operands[1]];
   if (!exponent.is(Constant)) return true;
   const auto size = convert(exponent.constant, exponent.slot.atom, Base::Int).as<Integer>();
+  if (node.is(Op::Power) && !nodes_[node.operands[0]].is(Constant)) return size > 1 || size < -1;
   return size > kMostFoldedBits || size < -kMostFoldedBits;
 }
 

@@ -72,7 +72,7 @@ class Graph {
 
   // The scalar that a column repeats, if it plainly does.
   std::optional<Id> scalar_of(Id column);
-  // Whether it is an exact power or shift that could pass the limit on integers.
+  // Whether it is an exact product, power or shift that could pass the limit on integers.
   bool may_explode(const Node& node) const;
 
   // In ascending order. Does not look inside those for which `enter` is false.
