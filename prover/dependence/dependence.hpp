@@ -34,6 +34,9 @@ struct LoopVerdict {
   std::optional<Collision> collision;
 };
 
+// Whether Z3 shows that no values of the symbols meet their conditions. Every loop would then be parallel.
+bool has_impossible_symbols(TermStore& store, const LoopNests& nests, Budget& budget);
+
 // A loop is parallel if, while the loops around it stand still, no iteration touches a place that another
 // writes. Throws Stopped only if cancelled; when time runs out, nothing is decided.
 LoopVerdict test_loop(TermStore& store, const LoopNests& nests, std::size_t loop, Budget& budget);

@@ -59,6 +59,10 @@ Collision describe_collision(Evaluator& evaluator, const LoopNests& nests, const
 
 }  // namespace
 
+bool has_impossible_symbols(TermStore& store, const LoopNests& nests, Budget& budget) {
+  return !nests.conditions.empty() && refute(store, nests.conditions, budget, kEffort).is_valid();
+}
+
 std::vector<std::size_t> loops_around(const LoopNests& nests, std::size_t innermost) {
   std::vector<std::size_t> loops;
   for (std::optional<std::size_t> loop = innermost; loop; loop = nests.loops[*loop].outer)

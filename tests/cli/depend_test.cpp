@@ -144,6 +144,7 @@ TEST_CASE("a faulty loop file gets a message with its place", "[depend]") {
       {"for i = 0 to 9\na[i] = 0", ":1:1: error: this loop has no body"},
       {"for i = 0 to 9\n   a[i] = 0\n  b[i] = 0", ":3:3: error: this line's indentation"},
       {"for i = 0 to 9\n a[i] = a[i, 0]", "number of subscripts"},
+      {"symbol s >= 3, m >= s, m <= 2\nfor i = 0 to 9\n a[0] = i", "no values of the symbols"},
       {"for i = 0 to 9\n i = 0", "cannot be assigned"},
       {"for i = 0 to 9\n a[2i] = 0", "a product needs its `*`"},
       {"for i = 0 to 9\n a[i / 2] = 0", "write `//`"},
