@@ -1,5 +1,8 @@
 #include "exec/mpi/engine.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "exec/data/memory.hpp"
 #include "exec/data/table.hpp"
 
@@ -12,11 +15,16 @@ Engine::Engine(Ranks& ranks, const RankProgram& program)
     require_memory(static_cast<double>(program.memory[part]), "this rank's part of the run");
     addresses_[part] = static_cast<char*>(memory_.emplace_back(Base::U8, program.memory[part] + 1).data());
   }
+  std::set<std::size_t> needed;
   for (const RankProgram::Step& step : program.steps) {
     for (const RankProgram::Task& task : step.tasks) {
-      if (addresses_[task.part]) kernels_.try_emplace(task.kernel, program.kernels[task.kernel]);
+      if (addresses_[task.part]) needed.insert(task.kernel);
     }
   }
+  // Each rank starts elsewhere, so that those that share a cache share the compiling.
+  std::vector<std::size_t> order(needed.begin(), needed.end());
+  std::ranges::rotate(order, order.begin() + std::ssize(order) * ranks.rank() / ranks.count());
+  for (const std::size_t kernel : order) kernels_.try_emplace(kernel, program.kernels[kernel]);
 }
 
 double Engine::compile_seconds() const {
