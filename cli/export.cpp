@@ -21,6 +21,11 @@ const std::map<std::string, ProofFormat>& formats() {
   return all;
 }
 
+// `run` takes it for standard output, so nobody means a file of that name.
+std::string refuse_dash(const std::string& path) {
+  return path == "-" ? "an export needs a file's name" : "";
+}
+
 struct Options {
   std::string file;
   std::string claim;
@@ -52,7 +57,7 @@ Command::Action declare_proof(CLI::App& proof) {
   proof.add_option("--format", options->format, "json is what `tiezip check` replays")
       ->required()
       ->check(CLI::IsMember(formats()));
-  proof.add_option("-o,--output", options->output, "The file to write")->required();
+  proof.add_option("-o,--output", options->output, "The file to write")->required()->check(refuse_dash);
   proof.add_option("--timeout", options->timeout, "The seconds that each proof may take")
       ->capture_default_str();
   return [options] { return write_proof(*options); };
@@ -105,7 +110,9 @@ Command::Action declare_schedule(CLI::App& app) {
   app.add_option("--ranks", request.ranks, "For mpi: the most ranks that get work")
       ->check(CLI::Range(1, kMostExportedRanks))
       ->capture_default_str();
-  app.add_option("-o,--output", options->output, "The file to write; cpp puts a .h beside it")->required();
+  app.add_option("-o,--output", options->output, "The file to write; cpp puts a .h beside it")
+      ->required()
+      ->check(refuse_dash);
   return [options] { return write_schedule(*options); };
 }
 

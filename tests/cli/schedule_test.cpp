@@ -131,6 +131,7 @@ TEST_CASE("an export that is refused leaves no file", "[schedules]") {
   fails(run_tiezip(Use{"rev", "rat", 3}.exporting("cpp", out)), "no fixed size", folder, 0);
   fails(run_tiezip(fft.exporting("cpp", out) + Arguments{"--name", "a();"}), "C functions", folder, 0);
   fails(run_tiezip(fft.exporting("cpp", folder.path("out.h"))), "header", folder, 0);
+  fails(run_tiezip(fft.exporting("json", "-")), "needs a file", folder, 0);
   fails(run_tiezip(fft.exporting("mpi", out) + Arguments{"--ranks", "6"}), "power of two", folder, 0);
   std::filesystem::create_directory(folder.path("out.h"));
   fails(run_tiezip(fft.exporting("cpp", out)), "out.h", folder, 1);
