@@ -58,20 +58,24 @@ Exit dispatch(int argc, char** argv) {
 }
 
 Exit run(int argc, char** argv) {
+  const auto fail = [&](const Error& error) {
+    report(error);
+    if (std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc) report_as_json(error);
+  };
   try {
     return dispatch(argc, argv);
   } catch (const Error& error) {
-    report(error);
+    fail(error);
   } catch (const ClaimFailed& failure) {
-    report(Error(failure.what()));
+    fail(Error(failure.what()));
     return Exit::ClaimFalse;
   } catch (const Stopped& stopped) {
-    report(Error(stopped.what()));
+    fail(Error(stopped.what()));
   } catch (const std::bad_alloc&) {
-    report(Error("there is not enough memory", "use a shorter list or a narrower type"));
+    fail(Error("there is not enough memory", "use a shorter list or a narrower type"));
   } catch (const std::exception& fault) {
-    report(Error(std::string("internal fault: ") + fault.what(),
-                 "please report it, with the command and its files"));
+    fail(Error(std::string("internal fault: ") + fault.what(),
+               "please report it, with the command and its files"));
   }
   return Exit::BadInput;
 }

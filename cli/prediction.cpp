@@ -1,5 +1,7 @@
 #include "cli/prediction.hpp"
 
+#include <cmath>
+
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -7,6 +9,18 @@
 #include "rewriter/base/limits.hpp"
 
 namespace tiezip::cli {
+namespace {
+
+// CLI11's own ranges let NaN through.
+std::function<std::string(const std::string&)> finite(bool may_be_zero) {
+  return [may_be_zero](const std::string& text) -> std::string {
+    const double value = std::strtod(text.c_str(), nullptr);
+    if (std::isfinite(value) && (value > 0 || (may_be_zero && value == 0))) return "";
+    return may_be_zero ? "give a finite number, 0 or more" : "give a finite number above 0";
+  };
+}
+
+}  // namespace
 
 void add_prediction_options(CLI::App& app, PredictionRequest& request) {
   auto* ranks =
@@ -16,11 +30,10 @@ void add_prediction_options(CLI::App& app, PredictionRequest& request) {
     return app.add_option(name, value, help)->needs(ranks)->capture_default_str();
   };
   add("-n", request.level, "Predict for 2^N elements")->check(CLI::Range(0, limits::kLevel));
-  add("--latency", request.model.network.latency, "Seconds for each message")->check(CLI::NonNegativeNumber);
+  add("--latency", request.model.network.latency, "Seconds for each message")->check(finite(true));
   add("--bandwidth", request.model.network.bandwidth, "Bytes that a rank sends in a second")
-      ->check(CLI::PositiveNumber);
-  add("--operation", request.model.operation, "Seconds for each byte computed")
-      ->check(CLI::NonNegativeNumber);
+      ->check(finite(false));
+  add("--operation", request.model.operation, "Seconds for each byte computed")->check(finite(true));
 }
 
 std::string prediction_text(const PredictedTimes& times) {

@@ -11,6 +11,12 @@
 namespace tiezip::cli {
 namespace {
 
+bool has_printed = false;
+
+std::string line_of(const nlohmann::ordered_json& value) {
+  return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
 bool is_terminal(std::FILE* stream) {
   const char* kind = std::getenv("TERM");
   return ::isatty(::fileno(stream)) != 0 && (!kind || std::string_view(kind) != "dumb");
@@ -57,13 +63,20 @@ void report(const Error& error) {
 void note(std::string_view text) { to_stderr(fmt::format("tiezip: note: {}\n", text)); }
 
 void print(std::string_view text) {
+  has_printed = true;
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error("cannot write to standard output: " + std::generic_category().message(errno));
   }
 }
 
-void print_json(const nlohmann::ordered_json& value) {
-  print(value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
+void print_json(const nlohmann::ordered_json& value) { print(line_of(value)); }
+
+void report_as_json(const Error& error) {
+  if (has_printed) return;
+  nlohmann::ordered_json fields{{"message", error.what()}, {"help", error.remedy()}};
+  if (const Location* location = error.location())
+    fields.update({{"file", location->file}, {"line", location->line}, {"column", location->column}});
+  std::fputs(line_of({{"error", fields}}).c_str(), stdout);
 }
 
 Progress ProgressBar::progress() {

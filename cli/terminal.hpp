@@ -23,6 +23,8 @@ void note(std::string_view text);
 // To stdout. Throws Error if it cannot be written.
 void print(std::string_view text);
 void print_json(const nlohmann::ordered_json& value);
+// The error as the command's one JSON value, unless it has printed something already.
+void report_as_json(const Error& error);
 
 // A bar on stderr, shown only on a terminal and once the work has lasted a moment.
 class ProgressBar {

@@ -144,11 +144,13 @@ Explanation explain(const Spec& spec, const std::string& expression, std::option
   for (const TemplateCall& call : analysis.calls)
     explanation.stages.push_back(explained_factors(writer, call));
   explanation.source = writer.source();
+  explanation.algorithm = node_program(store, analysis);
+  // Its work depends on the data, and it has no schedule.
+  if (first_partial_in({&function.body, 1})) return explanation;
   const std::vector<int> plain = rounds_of_factors(store, analysis);
   const std::vector<int> rounds =
       analysis.calls.empty() ? plain : rounds_of_runs(store, verified).value_or(plain);
   explanation.cost = explained_cost(store, analysis, rounds);
-  explanation.algorithm = node_program(store, analysis);
   if (rounds.back() < plain.back()) {
     *explanation.algorithm +=
         fmt::format("\n-- A run shortens this program, and its rounds are {}.\n", explanation.cost->rounds);

@@ -16,7 +16,11 @@ namespace tiezip {
 namespace {
 
 constexpr int kRoundsListed = 9;
+// Six apart, since a function that takes two or three levels at a time grows in steps.
+constexpr int kStride = 6;
 constexpr int kHighLevel = 20;
+constexpr int kMiddleLevel = kHighLevel - kStride;
+constexpr int kLowLevel = kMiddleLevel - kStride;
 
 // With each level variable at that value.
 std::vector<int> levels_at(const Abstraction& function, int value) {
@@ -28,13 +32,14 @@ std::vector<int> levels_at(const Abstraction& function, int value) {
 }
 
 // Fits n^k * b^n, with the least k for which b is whole. Otherwise it gives b alone.
-std::string growth_of(double halfway, double last_but_one, double last) {
+std::string growth_of(double low, double middle, double high) {
   constexpr double kTolerance = 0.025;
-  if (halfway == 0) return "O(1)";
-  const double ratio = last / last_but_one;
+  if (low == 0) return "O(1)";
+  const double ratio = std::pow(high / middle, 1.0 / kStride);
   const double base = std::floor(ratio + 0.1);
-  const double power = std::round(std::log2(last / halfway / std::pow(base, kHighLevel / 2.0)));
-  const double fitted = base * std::pow(kHighLevel / (kHighLevel - 1.0), power);
+  const double power =
+      std::round(std::log(high / low / std::pow(base, 2 * kStride)) / std::log(1.0 * kHighLevel / kLowLevel));
+  const double fitted = base * std::pow(1.0 * kHighLevel / kMiddleLevel, power / kStride);
   if (power < 0 || power > 3 || std::abs(fitted / ratio - 1) > kTolerance)
     return fmt::format("about {:.1f}^n", ratio);
   std::vector<std::string> factors;
@@ -60,10 +65,9 @@ std::optional<ExplainedCost> general_cost(const Spec& spec, const std::string& e
   const auto work_at = [&](int value) {
     return work_of(lower_general(store, function, levels_at(function, value), unlimited));
   };
-  return ExplainedCost{
-      .rounds =
-          fmt::format("{}, ... from n = {} on", fmt::join(rounds, ", "), levels_at(function, 0).front()),
-      .work = growth_of(work_at(kHighLevel / 2), work_at(kHighLevel - 1), work_at(kHighLevel))};
+  return ExplainedCost{.rounds = fmt::format("{}, ... from n = {} on", fmt::join(rounds, ", "),
+                                             levels_at(function, 0).front()),
+                       .work = growth_of(work_at(kLowLevel), work_at(kMiddleLevel), work_at(kHighLevel))};
 } catch (const Error&) {
   return std::nullopt;
 }

@@ -79,6 +79,42 @@ TEST_CASE("explain gives the class, the factors and the rounds") {
   CHECK(explained(source_path("library/transforms.pwl"), "convolve")["stages"].size() == 3);
 }
 
+TEST_CASE("the work of a function that takes two levels at a time") {
+  const TempFolder folder;
+  const std::string file = folder.write("a.pwl", R"(
+f [x]    = [x]
+f [x, y] = [x + y, x - y]
+f ((a >< b) >< (c >< d)) = (f a + f b | f a - f b) | (f c + f d | f c - f d)
+)");
+  CHECK(explained(file, "f")["work"] == "about n * 2^n");
+}
+
+TEST_CASE("the model's figures are finite numbers") {
+  for (const char* option : {"--latency=nan", "--latency=-1", "--bandwidth=0", "--operation=inf"}) {
+    const Outcome outcome = run_tiezip({"explain", paper(), "fft", "--ranks", "4", option});
+    CHECK(outcome.exit == 2);
+    CHECK_CONTAINS(outcome.err, "a finite number");
+  }
+}
+
+TEST_CASE("with --json a failure is one JSON value too") {
+  const TempFolder folder;
+  const std::string file = folder.write("a.pwl", "f x = x\ng x = h x\n");
+  for (const char* command : {"explain", "run"}) {
+    const Outcome outcome = run_tiezip({command, file, "g", "--json"});
+    CHECK(outcome.exit == 2);
+    const nlohmann::json error = nlohmann::json::parse(outcome.out).at("error");
+    CHECK_CONTAINS(outcome.err, error.at("message").get<std::string>());
+  }
+  const nlohmann::json error =
+      nlohmann::json::parse(run_tiezip({"explain", file, "g", "--json"}).out)["error"];
+  CHECK(error["file"] == file);
+  CHECK(error["line"] == 2);
+  CHECK(error["column"] == 7);
+  CHECK(nlohmann::json::parse(run_tiezip({"run", "--json", "--threads", "0"}).out).contains("error"));
+  CHECK(run_tiezip({"explain", file, "g"}).out.empty());
+}
+
 TEST_CASE("factors with parameters can be appended to their spec") {
   const TempFolder folder;
   const std::string spec = "import \"scans.pwl\"\n";

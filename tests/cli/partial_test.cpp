@@ -124,6 +124,7 @@ TEST_CASE("explain reads call groups, strictness and grain from the flow graph",
   CHECK(spec.explained("carry")["strict"] == Json{true, false});
   // From n: through the test, 3 steps; straight to the branch, 2; through each call, 5.
   CHECK(spec.explained("fib")["grain"] == 3.75);
+  for (const char* cost : {"rounds", "bound", "work"}) CHECK(spec.explained("fib").at(cost).is_null());
 
   REQUIRE(spec.run("explain", {"whole", "--dot", spec.folder().path("flow.dot")}).exit == 0);
   const std::string dot = spec.folder().read("flow.dot");
