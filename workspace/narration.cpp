@@ -54,6 +54,7 @@ std::string brief_value(std::string_view value) {
 
 std::string narrate_round(const Recording& run, std::size_t frame) {
   const std::string bound = run.bound ? fmt::format("bound {}", *run.bound) : "no bound is known";
+  if (run.rounds() == 0) return "No round is needed: each node has worked out its result alone";
   if (frame == 0) {
     return fmt::format("Start: {} to go on {} ({})", counted(run.rounds(), "round"),
                        counted(run.nodes(), "node"), bound);

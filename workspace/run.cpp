@@ -60,7 +60,7 @@ class Run {
   std::unique_ptr<Runner> choose_runner() {
     if (request_.engine == Engine::Evaluator) return evaluator_runner(job_);
     if (auto runner = recursion_runner(job_, threads_)) return runner;
-    std::variant<Plan, Error> planned = job_.plan();
+    std::variant<Plan, Error> planned = job_.plan({.keeps_names = request_.observer != nullptr});
     if (const auto* refusal = std::get_if<Error>(&planned)) {
       if (request_.engine != Engine::Auto || trace_) throw Error(*refusal);
       return evaluator_runner(job_);

@@ -22,6 +22,8 @@ CubeRun run_rounds(const Plan& plan, cube::Hardware& hardware, std::span<const C
   cube::Site whole;
   if (hardware.is_watched()) whole.nodes = {cube::natural(plan.level)};
   cube::RoutineRun main(hardware, hardware.main(), std::move(whole), inputs);
+  // With no round to follow, this is the only look at the result.
+  if (hardware.main().cost.rounds == 0) main.settle();
   hardware.observe(main);
   for (bool has_ended = main.settle(); !has_ended; hardware.observe(main)) {
     main.run_round();

@@ -3,6 +3,7 @@
 #include "exec/passes/flip_checker.hpp"
 #include "exec/plan/editing.hpp"
 #include "exec/plan/formula.hpp"
+#include "exec/plan/steps.hpp"
 
 namespace tiezip {
 namespace {
@@ -21,7 +22,7 @@ class Carrier {
   Bits absorb(Procedure& neighbours, Bits bits) {
     const Bits taken = bits & reach_of(neighbours).absorbs;
     if (taken == 0) return bits;
-    const std::optional<Carried> carried = carry(place_in(procedures_, neighbours), taken);
+    const std::optional<Carried> carried = carry(place_by_name(procedures_, neighbours), taken);
     if (!carried || carried->left != 0) return bits;
     neighbours = procedures_[carried->procedure];
     return bits & ~taken;
@@ -99,7 +100,7 @@ class Carrier {
       if (!left) return std::nullopt;
       flips.push_back(*left);
     }
-    const Carried carried{place_in(procedures_, procedure), flips.back()};
+    const Carried carried{place_by_name(procedures_, procedure), flips.back()};
     if (direction_ == Direction::Back) std::ranges::reverse(flips);
     if (checker_.accepts({original, carried.procedure, std::move(flips)})) known->second = carried;
     return known->second;
@@ -132,7 +133,7 @@ Plan absorb_flips(Plan plan, Budget& budget) {
       }
       done.steps.push_back(std::move(step));
     }
-    places.push_back(place_in(made, done));
+    places.push_back(place_by_name(made, done));
   }
   plan.procedures = std::move(made);
   renumber_stages(plan, places);

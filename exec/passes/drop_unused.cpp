@@ -4,14 +4,16 @@
 #include <utility>
 
 #include "exec/plan/editing.hpp"
+#include "exec/plan/steps.hpp"
 
 namespace tiezip {
 namespace {
 
 class Copier {
  public:
-  explicit Copier(Plan& plan)
+  Copier(Plan& plan, bool keeps_names)
       : plan_(plan),
+        keeps_names_(keeps_names),
         procedures_(std::exchange(plan.procedures, {})),
         routines_(std::exchange(plan.routines, {})) {}
 
@@ -31,7 +33,8 @@ class Copier {
         split->high = copy_procedure(split->high);
       }
     }
-    return procedure_places_[old] = place_in(plan_.procedures, procedures_[old]);
+    return procedure_places_[old] =
+               (keeps_names_ ? place_by_name : place_in<Procedure>)(plan_.procedures, procedures_[old]);
   }
 
   std::size_t copy_routine(std::size_t old) {
@@ -41,6 +44,7 @@ class Copier {
   }
 
   Plan& plan_;
+  bool keeps_names_;
   std::vector<Procedure> procedures_;
   std::vector<Routine> routines_;
   std::map<std::size_t, std::size_t> procedure_places_;
@@ -49,8 +53,8 @@ class Copier {
 
 }  // namespace
 
-Plan drop_unused(Plan plan) {
-  Copier(plan).copy_callees(plan.main);
+Plan drop_unused(Plan plan, bool keeps_names) {
+  Copier(plan, keeps_names).copy_callees(plan.main);
   return plan;
 }
 

@@ -4,6 +4,7 @@
 
 #include "exec/plan/editing.hpp"
 #include "exec/plan/formula.hpp"
+#include "exec/plan/steps.hpp"
 
 namespace tiezip {
 namespace {
@@ -61,7 +62,7 @@ void fuse_stages_of(Routine& routine, std::vector<Procedure>& procedures) {
       if (first.writes != second->reads)
         chain.steps.emplace_back(selection(routine, first.writes, second->reads));
       std::ranges::copy(procedures[second->procedure].steps, std::back_inserter(chain.steps));
-      *second = {place_in(procedures, chain), first.reads, second->writes};
+      *second = {place_by_name(procedures, chain), first.reads, second->writes};
       routine.operations.erase(found);
     }
     routine.operations.push_back(std::move(operation));
@@ -89,7 +90,7 @@ class StepFuser {
     for (const PlanStep& step : procedure.steps) {
       if (made.steps.empty() || !merge(made.steps.back(), step)) made.steps.push_back(step);
     }
-    return place_in(fused, made);
+    return place_by_name(fused, made);
   }
 
   std::vector<Procedure> fused;

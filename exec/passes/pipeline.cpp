@@ -38,9 +38,9 @@ Plan lower_any(TermStore& store, const Abstraction& function, std::span<const in
 
 Plan run_passes(Plan plan, Budget& budget, const PipelineOptions& options) {
   const auto absorb = [&](Plan flipping) { return absorb_flips(std::move(flipping), budget); };
+  const auto drop = [&](Plan whole) { return drop_unused(std::move(whole), options.keeps_names); };
   // Relabelling can leave complemented bits on their own where there were none.
-  const std::vector<std::function<Plan(Plan)>> passes{fuse_stages, fuse_steps, absorb,
-                                                      relabel,     absorb,     drop_unused};
+  const std::vector<std::function<Plan(Plan)>> passes{fuse_stages, fuse_steps, absorb, relabel, absorb, drop};
   for (const auto& pass : passes) {
     if (options.validates_each_pass) validate(plan);
     plan = pass(std::move(plan));

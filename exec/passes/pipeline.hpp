@@ -12,6 +12,9 @@ struct PipelineOptions {
   // For the native engine, which would permute a whole list to run two procedures on interleaved halves. Such
   // functions become routines instead.
   bool forks_only_ties = false;
+  // For a run that is watched: two functions that do the same keep their own procedures, and so their
+  // captions.
+  bool keeps_names = false;
 };
 
 // What make_plan() does to a plan once it is lowered.

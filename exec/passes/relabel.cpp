@@ -7,6 +7,7 @@
 #include "exec/plan/cost.hpp"
 #include "exec/plan/editing.hpp"
 #include "exec/plan/permutation.hpp"
+#include "exec/plan/steps.hpp"
 
 namespace tiezip {
 namespace {
@@ -58,7 +59,7 @@ class RoutineRelabelling {
       if (!stage) continue;
       Outcome& outcome = outcomes_[stage];
       std::get<Stage>(operations_[outcome.place]).procedure =
-          place_in(to_.procedures, {level_of(*stage), std::move(outcome.carried.steps)});
+          place_by_name(to_.procedures, {level_of(*stage), std::move(outcome.carried.steps)});
     }
     routine_.operations = std::move(operations_);
     return std::move(routine_);
@@ -132,7 +133,7 @@ class RoutineRelabelling {
                          const Layout& wanted) {
     Carried move{.layout = layout};
     move.settle(wanted);
-    Stage copying{place_in(to_.procedures, {level_of(reader), std::move(move.steps)}), columns};
+    Stage copying{place_by_name(to_.procedures, {level_of(reader), std::move(move.steps)}), columns};
     for (const std::size_t column : columns) {
       copying.writes.push_back(routine_.columns.size());
       routine_.columns.push_back(Slot(routine_.columns[column]));

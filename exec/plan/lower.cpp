@@ -130,7 +130,7 @@ class Lowering {
   }
 
   std::vector<std::size_t> add_stage(Chain chain, Term list) {
-    const std::size_t procedure = place_in(plan_.procedures, {plan_.level, std::move(chain.steps)});
+    const std::size_t procedure = place_by_name(plan_.procedures, {plan_.level, std::move(chain.steps)});
     std::vector<std::size_t> writes = add_columns(list);
     plan_.main.operations.emplace_back(Stage{procedure, std::move(chain.reads), writes});
     return writes;

@@ -2,12 +2,23 @@
 
 #include <algorithm>
 
-#include "exec/plan/editing.hpp"
 #include "exec/plan/permutation.hpp"
 
 namespace tiezip {
 
 void append(PlanSteps& steps, PlanSteps more) { std::ranges::move(more, std::back_inserter(steps)); }
+
+std::size_t place_by_name(std::vector<Procedure>& procedures, const Procedure& procedure) {
+  const auto name_of = [](const PlanStep& step) {
+    return std::visit([](const auto& each) -> std::string_view { return each.caption.function; }, step);
+  };
+  const auto is_same = [&](const Procedure& known) {
+    return known == procedure && std::ranges::equal(known.steps, procedure.steps, {}, name_of, name_of);
+  };
+  const std::size_t place = std::ranges::find_if(procedures, is_same) - procedures.begin();
+  if (place == procedures.size()) procedures.push_back(procedure);
+  return place;
+}
 
 PlanSteps moving(PermuteStep step, Caption caption) {
   if (permutation::is_identity(step)) return {};
@@ -17,8 +28,8 @@ PlanSteps moving(PermuteStep step, Caption caption) {
 
 PlanSteps splitting(Plan& plan, int bit, const Procedure& low, const Procedure& high, Caption caption) {
   if (low.steps.empty() && high.steps.empty()) return {};
-  return {
-      SplitStep{bit, place_in(plan.procedures, low), place_in(plan.procedures, high), std::move(caption)}};
+  return {SplitStep{bit, place_by_name(plan.procedures, low), place_by_name(plan.procedures, high),
+                    std::move(caption)}};
 }
 
 }  // namespace tiezip

@@ -9,6 +9,9 @@ using PlanSteps = std::vector<PlanStep>;
 
 void append(PlanSteps& steps, PlanSteps more);
 
+// As place_in(), but procedures of differently named functions stay apart. drop_unused() makes them one.
+std::size_t place_by_name(std::vector<Procedure>& procedures, const Procedure& procedure);
+
 // The step, or none if it would do nothing.
 PlanSteps moving(PermuteStep step, Caption caption);
 PlanSteps splitting(Plan& plan, int bit, const Procedure& low, const Procedure& high, Caption caption);

@@ -8,6 +8,7 @@
 #include "workspace/flow_layout.hpp"
 #include "workspace/list_functions.hpp"
 #include "workspace/narration.hpp"
+#include "workspace/run.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip {
@@ -59,6 +60,37 @@ TEST_CASE("a recording shows swaps, several lists, and runs with no round", "[ma
   const Recording local = record_run(*spec, {"square", "f64", {"1.5 2"}});
   CHECK(local.rounds() == 0);
   CHECK(local.result == "[2.25, 4.0]");
+  CHECK(values_at(local, 0) == Texts{"2.25", "4.0"});
+  CHECK(values_at(record_run(*spec, {"sms", "", {"7"}}), 0) == Texts{"49"});
+}
+
+TEST_CASE("each node shows its own function, though another does just the same", "[machine]") {
+  const auto functions_at = [](const Recording& run, std::size_t frame) {
+    Texts functions;
+    for (const RecordedNode& node : run.frames.at(frame).nodes) functions.push_back(run.texts[node.function]);
+    return functions;
+  };
+  const Recording run = record_run(paper(), {"sms", "", {"1 2 3 4 5 6 7 8"}});
+  CHECK(functions_at(run, 4) == Texts{"sms", "sms", "sum", "sum", "sum", "sum", "sum", "sum"});
+  CHECK(functions_at(run, 5) == Texts{"sms", "sms", "sms", "sms", "sum", "sum", "sum", "sum"});
+  CHECK(functions_at(run, 6) == Texts(8, "sms"));
+  const Recording chain = record_run(paper(), {"sum . sms", "", {"1 2 3 4"}});
+  CHECK(functions_at(chain, 3) == Texts{"sms", "sms", "sum", "sum"});
+  CHECK(functions_at(chain, 5) == Texts(4, "sum"));
+}
+
+TEST_CASE("a recorded run has the rounds of one that is not watched", "[machine]") {
+  for (const char* function :
+       {"sms", "sum . sms", "rev . sms . inv", "FFT' . FFT", "rr . max . rr'", "ls . sum"}) {
+    CAPTURE(function);
+    const Texts values = sample_values(paper(), {function}, 3, 1);
+    GivenData lists;
+    for (const std::string& text : values) lists.emplace_back(DataText{text, "a list"});
+    RunRequest plain{.function = function, .engine = Engine::Cube};
+    plain.data = std::move(lists);
+    CHECK(record_run(paper(), {function, "", values}).rounds() ==
+          run_function(paper(), plain).traffic->rounds);
+  }
 }
 
 TEST_CASE("a brief value keeps its magnitude", "[machine]") {
