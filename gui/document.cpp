@@ -6,6 +6,7 @@
 #include <QTimer>
 #include <algorithm>
 
+#include "workspace/editing/import_stamps.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::gui {
@@ -14,6 +15,21 @@ namespace {
 // QTextDocument::toPlainText would turn no-break spaces into spaces.
 QString exact_text(const QTextDocument& contents) {
   return contents.toRawText().replace(QChar::ParagraphSeparator, '\n');
+}
+
+// Until the text changes. A QFileSystemWatcher would miss a file that appears, and a folder or link that is
+// replaced.
+void watch_imports(Document& document, const std::shared_ptr<const ImportStamps>& imports) {
+  constexpr int kPollMs = 200;
+  auto* poll = new QTimer(&document);
+  QObject::connect(poll, &QTimer::timeout, &document, [&document, imports] {
+    if (imports->is_outdated()) document.load_again();
+  });
+  QObject::connect(&document, &Document::changed, poll, [poll] {
+    poll->stop();
+    poll->deleteLater();
+  });
+  poll->start(kPollMs);
 }
 
 }  // namespace
@@ -96,14 +112,20 @@ void Document::outdate() {
 
 void Document::load() {
   pause_->stop();
+  const auto imports = std::make_shared<ImportStamps>();
   loader_.start(
-      [load = kind().load, path = source_path(), text = text()](const Job&) { return load(path, text); },
-      [this](std::shared_ptr<const Spec> spec) {
+      [imports, load = kind().load, path = source_path(), text = text()](const Job&) {
+        imports->add(path, text);
+        return load(path, text);
+      },
+      [this, imports](std::shared_ptr<const Spec> spec) {
         spec_ = std::move(spec);
+        watch_imports(*this, imports);
         Q_EMIT loaded();
       },
-      [this](const Error& error) {
+      [this, imports](const Error& error) {
         error_ = error;
+        watch_imports(*this, imports);
         Q_EMIT loaded();
       });
 }

@@ -8,7 +8,6 @@
 #include "gui/wording.hpp"
 #include "rewriter/base/digest.hpp"
 #include "rewriter/base/files.hpp"
-#include "rewriter/modules/spec.hpp"
 #include "workspace/editing/stored_text.hpp"
 
 namespace tiezip::gui {
@@ -22,21 +21,7 @@ DocumentFile::DocumentFile(Document& document, QObject* parent)
   calm_->setInterval(kCalmMs);
   connect(calm_, &QTimer::timeout, this, &DocumentFile::inspect);
   connect(watcher_, &QFileSystemWatcher::directoryChanged, calm_, qOverload<>(&QTimer::start));
-  connect(watcher_, &QFileSystemWatcher::fileChanged, this, [this](const QString& file) {
-    has_import_changed_ = has_import_changed_ || imports_.contains(file);
-    calm_->start();
-  });
-  connect(&document, &Document::loaded, this, [this] {
-    if (document_.spec()) {
-      imports_.clear();
-      for (const Spec* each : document_.spec()->closure()) imports_ << qt_text(each->source->name());
-    } else if (document_.error() && document_.error()->location()) {
-      imports_ << qt_text(document_.error()->location()->file);
-    }
-    imports_.removeDuplicates();
-    imports_.removeAll(qt_text(document_.source_path().string()));
-    watch();
-  });
+  connect(watcher_, &QFileSystemWatcher::fileChanged, calm_, qOverload<>(&QTimer::start));
 }
 
 void DocumentFile::open(const fs::path& path) {
@@ -116,7 +101,7 @@ void DocumentFile::settle(std::optional<std::string> bytes) {
 
 // A file that is replaced drops out of the watcher, and its folder tells when one comes back.
 void DocumentFile::watch() {
-  QStringList wanted = imports_;
+  QStringList wanted;
   if (!document_.path().empty())
     wanted << qt_text(document_.path().string()) << qt_text(document_.path().parent_path().string());
   const QStringList watched = watcher_->files() + watcher_->directories();
@@ -130,7 +115,6 @@ void DocumentFile::watch() {
 
 void DocumentFile::inspect() {
   watch();
-  if (std::exchange(has_import_changed_, false)) document_.load_again();
   const std::optional<std::string> bytes = bytes_on_disk();
   if (bytes == stored_) return;
   if (!bytes) {

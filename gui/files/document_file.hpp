@@ -6,7 +6,7 @@ class QFileSystemWatcher;
 
 namespace tiezip::gui {
 
-// Ties a document to its file: reads it, writes it, and notices when another program changes it or an import.
+// Ties a document to its file: reads it, writes it, and notices when another program changes it.
 class DocumentFile : public QObject {
   Q_OBJECT
 
@@ -52,8 +52,6 @@ class DocumentFile : public QObject {
   std::string name_;
   std::optional<std::string> stored_;  // none if there was no file
   std::string older_version_;          // of recovered text, if the file has changed since
-  QStringList imports_;
-  bool has_import_changed_ = false;
 };
 
 }  // namespace tiezip::gui

@@ -9,6 +9,7 @@
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/base/nesting.hpp"
+#include "rewriter/modules/import_paths.hpp"
 #include "rewriter/modules/prelude.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/typing/definitions.hpp"
@@ -78,8 +79,7 @@ std::shared_ptr<const Spec> SpecLoader::load_import(const ast::Import& import, c
   if (std::ssize(loading_) > limits::kImportDepth)
     throw Nesting::too_deep(limits::kImportDepth, "this import", import.span);
   bool names_importer = false;
-  for (const fs::path& folder : {importer.parent_path(), library_}) {
-    const fs::path path = (folder / import.path).lexically_normal();
+  for (const fs::path& path : paths_of(import, importer, library_)) {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) continue;
     // A file may import the shipped spec whose name it shares.

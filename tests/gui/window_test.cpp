@@ -231,6 +231,27 @@ TEST_CASE("a change on disk is noticed, and never written over unasked", "[windo
   CHECK_CONTAINS(bench.text(), "-- mine");
 }
 
+TEST_CASE("no verdict outlives an import that appears, goes, or is replaced with its folder", "[window]") {
+  namespace fs = std::filesystem;
+  Workbench bench("import \"permutations.pwl\"\nexample rev [1, 2] = [2, 1]\n");
+  const auto becomes = [&](Verdict verdict) {
+    return eventually([&] { return bench.verdict(2) == verdict; });
+  };
+  REQUIRE(bench.verdict(2) == Verdict::Proved);
+  bench.folder.write("permutations.pwl", "import \"lib/rev.pwl\"\n");
+  REQUIRE(eventually([&] { return bench.window.checker().state() == Checker::State::Faulty; }));
+  fs::create_directory(bench.folder.path("lib"));
+  bench.folder.write("lib/rev.pwl", kSpec);
+  REQUIRE(becomes(Verdict::Proved));
+  fs::create_directory(bench.folder.path("new"));
+  bench.folder.write("new/rev.pwl", "rev p = p\n");
+  fs::rename(bench.folder.path("lib"), bench.folder.path("old"));
+  fs::rename(bench.folder.path("new"), bench.folder.path("lib"));
+  REQUIRE(becomes(Verdict::Refuted));
+  fs::remove(bench.folder.path("permutations.pwl"));
+  CHECK(becomes(Verdict::Proved));
+}
+
 TEST_CASE("the next start offers what a killed window had not saved", "[window]") {
   const test::TempFolder folder;
   const std::string path = folder.write("spec.pwl", "a = 1\r\n");
