@@ -95,8 +95,10 @@ void GrowthPlot::draw(QPainter& painter, QSizeF size, const QRectF& /*visible*/)
   for (qsizetype i = 0; i < measured.size(); ++i) {
     painter.setPen(Qt::NoPen);
     painter.drawEllipse(measured[i], 4, 4);
-    draw_label(painter, {measured[i] + QPointF(-32, -24), QSizeF(56, 16)}, QString::number(points_[i].rounds),
-               theme().accent);
+    // On the side away from the bound.
+    const bool is_below = points_[i].rounds > 0 && points_[i].rounds < points_[i].bound;
+    draw_label(painter, {measured[i] + (is_below ? QPointF(-22, 6) : QPointF(-32, -24)), QSizeF(56, 16)},
+               QString::number(points_[i].rounds), theme().accent);
   }
 }
 

@@ -48,7 +48,7 @@ MachineView::MachineView(Document& document, QWidget* parent)
   auto* splitter = new QSplitter;
   splitter->addWidget(pictures_);
   splitter->addWidget(new NodeTable(*playhead_));
-  splitter->setStretchFactor(0, 1);
+  splitter->setSizes({6700, 3300});
   splitter->setCollapsible(0, false);
   body().addWidget(splitter, 1);
   body().addWidget(transport_);

@@ -5,6 +5,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QStatusBar>
@@ -45,7 +46,8 @@ MainWindow::MainWindow()
   connect_parts();
   show_welcome(true);
   show_title();
-  if (!restoreGeometry(QSettings().value("geometry").toByteArray())) resize(1280, 800);
+  if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
+    resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
 }
 
 // Qt would delete the views only after the members that they refer to. No signal may reach one that is half
@@ -68,12 +70,12 @@ MainWindow& MainWindow::open_another() {
 void MainWindow::lay_out() {
   tabs_->setAccessibleName("Views");
   tabs_->setDocumentMode(true);
+  outline_->setMinimumWidth(170);
   auto* work = new QSplitter;
   work->addWidget(outline_);
   work->addWidget(tabs_);
-  work->setStretchFactor(1, 1);
   work->setCollapsible(1, false);
-  work->setSizes({230, 1050});
+  work->setSizes({1700, 8300});
   pages_->addWidget(new WelcomePage(files_));
   pages_->addWidget(work);
   setCentralWidget(new QWidget);
