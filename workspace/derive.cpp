@@ -26,7 +26,7 @@ std::vector<Step> steps_to_normal_form(TermStore& store, Term term, std::size_t 
   try {
     const Term result = normaliser.as_ties(normaliser.normal(term, &steps), &steps);
     // No rule spells out a repeated scalar.
-    const Term closed = writable(store, result, {});
+    const Term closed = without_blanks(store, result, {});
     const Term value = closed.has_variables()
                            ? result
                            : store.constant(Evaluator(store, budget).evaluate(closed), result.type());
@@ -52,7 +52,7 @@ void derive_expression(const Spec& spec, const std::string& expression, std::siz
   for (const Step& step : steps) {
     term = take_step(store, term, step);
     // Some steps, such as one into a template's instance, do not show in the text.
-    if (std::string next = to_source(writable(store, term, variables), options);
+    if (std::string next = to_source(without_blanks(store, term, variables), options);
         next != shown || next.size() >= kLongestLine) {
       shown = std::move(next);
       line(fmt::format("= {}  -- {}", shown, justification_of(step)));

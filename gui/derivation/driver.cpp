@@ -26,7 +26,10 @@ DerivationDriver::DerivationDriver(Document& document, QObject* parent)
     Q_EMIT replaced(false);
   });
   connect(&document, &Document::saving, this, [this] {
-    if (session_ && session_->is_modified()) write();
+    // An automatic proof is no unsaved work, but whoever saves while looking at it means to keep it.
+    if (session_ && (session_->is_modified() ||
+                     (is_awake_ && is_current() && session_->state().is_proved && !session_->is_saved())))
+      write();
   });
   connect(&document, &Document::draft_recovered, this,
           [this](const std::string& key, const std::string& draft) {

@@ -204,6 +204,7 @@ void DerivationView::connect_widgets() {
   connect(other_move_, &QLineEdit::returnPressed, this,
           [this] { make_move(other_move_->text().toStdString(), other_move_); });
   connect(next_line_, &QLineEdit::returnPressed, this, [this] {
+    if (next_line_->text().trimmed().isEmpty()) return rules_->apply_current();
     make_at_goal([side = side_, line = next_line_->text().toStdString()](
                      const Session& session, std::size_t open,
                      const Allowance& allowance) { return session.write_line(open, side, line, allowance); },

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "prover/blocks/alias.hpp"
 #include "prover/blocks/calculation.hpp"
 #include "prover/blocks/inner_claims.hpp"
 #include "prover/blocks/splits.hpp"
@@ -276,6 +277,8 @@ bool is_hint(const Move& move) {
 void follow_moves(Task& task, const ast::Block& block) {
   task.at(block.span, [&] { split_as_written(task, block.splits); });
   for (const Move& move : block.moves) {
+    // Steps between an alias and its instance may be written out, though the goal is closed without them.
+    if (task.is_done() && has_alias(std::array{task.goal().left, task.goal().right})) return;
     task.listener().move(task, move);
     if (task.is_done()) task.fail(move.span, "nothing is left to prove here");
     if (!task.hints.induct_on.empty() && !is_hint(move))

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "prover/blocks/alias.hpp"
 #include "prover/blocks/tidy.hpp"
 #include "prover/blocks/trail.hpp"
 #include "prover/kernel/binding.hpp"
@@ -110,7 +111,7 @@ class Outliner {
     const auto follow = [&](Trail& trail, const std::vector<Step>& steps) {
       for (const Step& step : steps) {
         if (left.end() != right.end())
-          trail.add(step, step.reason == Reason::Fact ? place.shown(step.rule) : step.rule, goal);
+          trail.add(step, step.reason == Reason::Fact ? place.shown(step.rule) : shown_rule(step), goal);
       }
     };
     while (place.proof) {

@@ -1,5 +1,6 @@
 #include "prover/blocks/step_finder.hpp"
 
+#include "prover/blocks/alias.hpp"
 #include "prover/blocks/tidy.hpp"
 #include "prover/kernel/algebra.hpp"
 #include "prover/kernel/binding.hpp"
@@ -182,7 +183,7 @@ class StepFinder {
 
   // The evaluator needs a list in the place of each blank.
   void evaluate(Term term, Hops& hops) {
-    const Term whole = writable(store_, term, {});
+    const Term whole = without_blanks(store_, term, {});
     const Term value = store_.constant(Evaluator(store_, budget_).evaluate(whole), term.type());
     Hop hop = hop_by(Reason::Evaluation, whole, value);
     if (whole != term) hop.steps.insert(hop.steps.begin(), hop_by(Reason::Algebra, term, whole).steps[0]);
@@ -196,8 +197,10 @@ class StepFinder {
       if (direction == Direction::Backward) std::swap(reading.pattern, reading.result);
       readings.push_back(reading);
     };
+    const Function* const alias = term.is(Kind::Call) ? alias_of(term.function()) : nullptr;
+    const bool names_alias = alias && reasons_.built_in.contains(alias->name);
     for (const BuiltInRule& known : book_.rules_for(term)) {
-      if (reasons_.built_in.contains(known.rule.name))
+      if (reasons_.built_in.contains(known.rule.name) || (names_alias && known.reason == Reason::Definition))
         read(known.rule, known.reason, Direction::Forward, nullptr);
     }
     for (const Direction direction : {Direction::Forward, Direction::Backward}) {

@@ -1,5 +1,6 @@
 #include "prover/blocks/tidy.hpp"
 
+#include "prover/blocks/alias.hpp"
 #include "prover/kernel/binding.hpp"
 #include "rewriter/rules/axioms.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -41,13 +42,15 @@ class Tidier {
   }
 
   Term folded(Term term) {
+    if (const Function* instance = term.is(Kind::Call) ? instance_behind(term.function()) : nullptr)
+      return step(Reason::Definition, term.function().name, term, store_.call(*instance, term.operands()));
     if (term.is(Kind::Half) && term[0].is(term.constructor()))
       return step(Reason::Axiom, "half", term, term[0][term.index()]);
     const Term value = term.type().is_list() && has_length_operand(term) ? Term() : compute(store_, term);
     return value ? step(Reason::Arithmetic, "", term, value) : term;
   }
 
-  Term step(Reason reason, const char* rule, Term from, Term to) {
+  Term step(Reason reason, const std::string& rule, Term from, Term to) {
     if (steps_ && from != to) steps_->push_back({reason, rule, Direction::Forward, position_, from, to});
     return to;
   }
@@ -91,7 +94,7 @@ Term list_of_type(TermStore& store, Type type, std::span<const Term> variables) 
 
 Term tidy(TermStore& store, Term term, std::vector<Step>* steps) { return Tidier(store, steps).tidy(term); }
 
-Term writable(TermStore& store, Term term, std::span<const Term> variables) {
+Term without_blanks(TermStore& store, Term term, std::span<const Term> variables) {
   return transform(store, term, [&](Term part) {
     if (is_blank(part)) return list_of_type(store, part.type(), variables);
     if (part.operands().empty() || !has_length_operand(part) || takes_its_type_from_list(part) ||
@@ -99,9 +102,13 @@ Term writable(TermStore& store, Term term, std::span<const Term> variables) {
       return Term();
     const Term list = list_of_level(store, part.operands().back().level(), variables);
     if (!list) return Term();
-    return part.is(Kind::Fill) ? store.fill(writable(store, part[0], variables), list)
+    return part.is(Kind::Fill) ? store.fill(without_blanks(store, part[0], variables), list)
                                : with_last_operand(store, part, list);
   });
+}
+
+Term writable(TermStore& store, Term term, std::span<const Term> variables) {
+  return with_aliases(store, without_blanks(store, term, variables));
 }
 
 Rule writable(TermStore& store, Rule rule, std::span<const Term> variables) {

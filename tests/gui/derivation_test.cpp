@@ -154,7 +154,7 @@ proof
       rev ([x] >< [y])
     = rev [x, y]  by L0
     = rev [y] | rev [x]  by definition of rev
-    = [y] >< [x]  by evaluation
+    = [y] >< [x]  by rev, L0
     = rev [y] >< rev [x]  by rev
   step p = p0 | p1, q = q0 | q1
       rev ((p0 | p1) >< (q0 | q1))
@@ -239,7 +239,8 @@ TEST_CASE("an edit of the text loses no step and leaves no old verdict", "[deriv
 TEST_CASE("an expression is derived, and opening something else asks first", "[derivation]") {
   User user;
   user.pick("rev (a | b)");
-  user.click("Rules", "unfold rev");
+  user.listed("Rules", "unfold rev");
+  user.enter(named<QLineEdit>(user.view, "Next line"), " ");
   screenshot(user.view, "derivation-expression");
   const auto open_and_answer = [&](QMessageBox::StandardButton answer) {
     QTimer::singleShot(0, [answer] {
@@ -271,7 +272,6 @@ TEST_CASE("the window derives a generated claim, and saves it with its factors",
   REQUIRE(has_status("Not proved yet"));
   QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return, Qt::ControlModifier);
   REQUIRE(has_status("Proved"));
-  QTest::mouseClick(&named<QAbstractButton>(window, "Write into the spec"), Qt::LeftButton);
   QTest::keyClick(&window, Qt::Key_S, Qt::ControlModifier);
   REQUIRE(has_status("Proved"));
   for (int step = 0; step < 9; ++step)

@@ -230,6 +230,43 @@ TEST_CASE("an expression saves as a new theorem", "[derivation]") {
   CHECK(block_proves(saved(open_in(kRev, "rev . inv"))));
 }
 
+TEST_CASE("a new theorem is saved though a comment has its words", "[derivation]") {
+  const std::string expression = "rev (a | b)";
+  const std::string text = kRev + "-- " + open_in(kRev, expression).finish(0).state().statement + "\n";
+  const Session session = open_in(text, expression).finish(0);
+  CHECK(block_proves(saved(session)));
+  CHECK(session.saved_into(saved(session)) == saved(session));
+}
+
+TEST_CASE("a recursive instance of a template is shown by its name", "[derivation]") {
+  const std::string text =
+      "sum [x] = [x]\nsum (p | q) = (sum p + sum q) | (sum p + sum q)\n"
+      "total = HDF (|) id total total pi0 pi1 (+) (+)\ntheorem t p : total p = sum p\n";
+  const Session automatic = finished(open_in(text));
+  CHECK(automatic.state().is_proved);
+  CHECK_CONTAINS(automatic.block(), "by definition of total");
+  CHECK_THAT(automatic.block() + described(automatic.state()), !Catch::Contains("HDF"));
+
+  const Session base = open_in(text).make_move(0, "induct p by tie");
+  CHECK(goal_of(rewritten(base, "total [x]", "unfold total")).left.text == "[x]");
+  CHECK(block_proves(text + "proof\n  induct p by tie\n  base p = [x]\n      total [x]\n"
+                            "    = HDF (|) id total total pi0 pi1 (+) (+) [x]  by total\n    = [x]  by HDF\n"
+                            "    auto\n  step p = u | v\n    auto\n"));
+  const std::string spelled = "HDF (|) id total total pi0 pi1 (+) (+) p";
+  CHECK(block_proves(text + "theorem u p : sum p = " + spelled +
+                     "\nproof\n    sum p\n  = total p  by t\n    " + spelled + "\n  = total p  by total\n"));
+}
+
+TEST_CASE("a step back is not the first offer, and a typed line gets its nearest reasons", "[derivation]") {
+  Session session =
+      open_in(kRev + "theorem t p q : rev (p >< q) = rev q >< rev p\n").make_move(0, "induct p by tie");
+  session = session.write_line(1, Side::Left, "rev [y] | rev [x]").write_line(1, Side::Left, "[y] >< [x]");
+  CHECK_CONTAINS(session.block(), "[y] >< [x]  by rev, L0");
+  session = session.finish(1).write_line(2, Side::Left, "rev (p1 >< q1) | rev (p0 >< q0)");
+  session = rewritten(session, "rev (p1 >< q1)", "IH");
+  CHECK(session.offers(2, Side::Left, 0).at(0).title == "IH");
+}
+
 TEST_CASE("a derivation follows the text under it", "[derivation]") {
   const Session session = finished(open_in(kRevRev).make_move(0, "induct p"));
   const Session broken = session.moved_to(

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "prover/blocks/alias.hpp"
 #include "prover/blocks/calculation.hpp"
 #include "prover/blocks/tidy.hpp"
 #include "prover/kernel/scalar_view.hpp"
@@ -19,14 +20,16 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr std::uint64_t kWorkOfOneTry = 30000;
+constexpr std::size_t kMostPairedDefinitions = 3;
 
 // The sets of reasons to try.
 std::vector<Names> candidates_for(const OpenGoal& open, std::span<const Term> ends) {
   Names rules;
   for (const Function* function : functions_of(ends)) {
-    if (!function->clauses.empty() && std::ranges::count(rules, function->name) == 0)
+    if (!function->clauses.empty() && !alias_of(*function) && std::ranges::count(rules, function->name) == 0)
       rules.push_back(function->name);
   }
+  const std::size_t paired = std::min(rules.size(), kMostPairedDefinitions);
   rules.insert(rules.end(), kAxiomNames.begin(), kAxiomNames.end());
   const Names facts = open.citable();
   rules.insert(rules.end(), facts.begin(), facts.end());
@@ -34,6 +37,9 @@ std::vector<Names> candidates_for(const OpenGoal& open, std::span<const Term> en
   for (const std::string& rule : rules) candidates.push_back({rule});
   candidates.push_back({"algebra"});
   for (const std::string& rule : rules) candidates.push_back({rule, "algebra"});
+  for (const std::string& definition : std::span(rules).first(paired)) {
+    for (const char* axiom : {"L0", "L3"}) candidates.push_back({definition, axiom});
+  }
   candidates.insert(candidates.end(), {{"simplification"}, {"simplification", "algebra"}, {"evaluation"}});
   for (const std::string& fact : facts) candidates.push_back({fact, "simplification"});
   return candidates;

@@ -1,5 +1,6 @@
 #include "workspace/derivation/offers.hpp"
 
+#include "prover/blocks/alias.hpp"
 #include "prover/blocks/block_text.hpp"
 #include "prover/blocks/tidy.hpp"
 #include "prover/kernel/algebra.hpp"
@@ -21,13 +22,14 @@ constexpr std::size_t kLongestLine = 100000;
 
 class OfferList {
  public:
-  OfferList(const OpenGoal& open, Side side)
+  OfferList(const OpenGoal& open, Side side, std::span<const Row> rows)
       : open_(open),
         store_(open.desk().store()),
         side_(side),
         whole_(tidy(store_, side == Side::Left ? open.goal().left : open.goal().right)),
         written_(as_written(store_, whole_, open.goal())),
         text_(to_source(written_)) {
+    for (const Row& row : rows) earlier_.insert(row.goal.side(side).text);
     for (const std::string& name : open.citable()) {
       for (Warrant& warrant : open.task().warrants(name)) {
         const Rule& rule = warrant.rule;
@@ -79,7 +81,7 @@ class OfferList {
     offer.side = side_;
     offer.result = brief(to);
     if (is_inner_) offer.inner = brief(from_);
-    const std::tuple rank(offer.only_wraps, is_inner_, offer.form);
+    const std::tuple rank(offer.only_wraps, earlier_.contains(offer.line.text), is_inner_, offer.form);
     ranked_.emplace(rank, std::move(offer));
   }
 
@@ -89,7 +91,8 @@ class OfferList {
     for (const Rule& fact : open_.goal().facts) around.push_back(fact.left);
     Position within{0};
     within.insert(within.end(), position_.begin(), position_.end());
-    for (const Step& step : open_.desk().kernel().book().steps_at(store_.tuple(around), within)) {
+    for (Step& step : open_.desk().kernel().book().steps_at(store_.tuple(around), within)) {
+      step.rule = shown_rule(step);
       const bool is_forward = step.direction == Direction::Forward;
       if (step.reason != Reason::Definition) {
         add({.title = justification_of(step), .reasons = justification_of(step)}, step.to);
@@ -144,19 +147,21 @@ class OfferList {
   Term whole_;
   Term written_;
   std::string text_;
+  std::set<std::string> earlier_;  // the lines to which a step would only lead back
   std::vector<Fact> facts_;
   Position position_;
   Term from_;  // at that position
   bool is_inner_ = false;
   std::size_t inner_offers_ = 0;
   std::set<std::pair<std::string, Term>> seen_;
-  std::multimap<std::tuple<bool, bool, Offer::Form>, Offer> ranked_;
+  std::multimap<std::tuple<bool, bool, bool, Offer::Form>, Offer> ranked_;
 };
 
 }  // namespace
 
-std::vector<Offer> offers_at(const OpenGoal& open, Side side, const Position& position) {
-  return OfferList(open, side).run(position);
+std::vector<Offer> offers_at(const OpenGoal& open, Side side, const Position& position,
+                             std::span<const Row> rows) {
+  return OfferList(open, side, rows).run(position);
 }
 
 }  // namespace tiezip::derivation

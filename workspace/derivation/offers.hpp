@@ -6,7 +6,8 @@
 namespace tiezip::derivation {
 
 // The rules that apply at a position in one side of the goal, and the nearest few within it. The likeliest
-// come first.
-std::vector<Offer> offers_at(const OpenGoal& open, Side side, const Position& position);
+// come first. `rows` are those of the case so far.
+std::vector<Offer> offers_at(const OpenGoal& open, Side side, const Position& position,
+                             std::span<const Row> rows);
 
 }  // namespace tiezip::derivation

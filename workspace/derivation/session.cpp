@@ -119,7 +119,7 @@ std::vector<Offer> Session::offers(std::size_t open, Side side, std::size_t part
                                    const Allowance& allowance) const {
   const Turn turn(*version_, open, allowance);
   if (part >= turn.side(side).parts.size()) throw Error("the goal has no such part");
-  return offers_at(turn.open(), side, turn.side(side).position_of(part));
+  return offers_at(turn.open(), side, turn.side(side).position_of(part), state().cases[open].rows);
 }
 
 Session Session::apply(std::size_t open, const Offer& offer, const Allowance& allowance) const {
@@ -193,11 +193,9 @@ Session Session::redo(const Allowance& allowance) const { return travelled(false
 
 std::string Session::saved_into(const std::string& text) const {
   const auto parsed = parse_spec(spec().source->name(), text);
-  if (version_->new_theorem) {
-    if (text.find(state().statement) != std::string::npos) return text;
-  } else if (const ast::Claim* const theorem = theorem_in(*parsed, subject().text)) {
-    if (const std::string there = block_under(*theorem); there != stored_ && there != block())
-      throw Error(fmt::format("the proof of `{}` has been edited in the text too", subject().text),
+  if (const ast::Claim* const theorem = version_->theorem_within(*parsed)) {
+    if (const std::string there = block_under(*theorem); there != stored_ && there != version_->saved_block)
+      throw Error(fmt::format("the proof of `{}` has been edited in the text too", theorem->name),
                   "look at the derivation, and save again");
   }
   const std::string byte_order_mark = text.substr(0, text.size() - parsed->source->text().size());
@@ -214,16 +212,13 @@ Session Session::as_saved() const {
 
 Session Session::moved_to(std::shared_ptr<const Spec> spec, const Allowance& allowance) const {
   // Once it is saved, a new theorem is one like any other.
-  const bool is_now_stated = version_->new_theorem &&
-                             spec->source->text().find(state().statement) != std::string::npos &&
-                             theorem_in(*spec, name_of(this->spec(), *version_->new_theorem));
-  const auto desk = std::make_shared<Desk>(
-      std::move(spec),
-      is_now_stated ? Subject{.text = name_of(this->spec(), *version_->new_theorem)} : subject());
+  const ast::Claim* const now_stated = version_->new_theorem ? version_->theorem_within(*spec) : nullptr;
+  const auto desk =
+      std::make_shared<Desk>(std::move(spec), now_stated ? Subject{.text = now_stated->name} : subject());
   const auto lock = take(*desk, allowance);
   Session next = *this;
   next.stored_ = block_under(desk->claim());
-  std::string kept = is_now_stated ? version_->saved_block : block();
+  std::string kept = now_stated ? version_->saved_block : block();
   if (next.stored_ != stored_) {
     std::string theirs = next.stored_.empty() ? first_block(*desk) : next.stored_;
     next.effortless_ = {theirs};

@@ -24,6 +24,10 @@ std::string mended(std::string block, std::span<const TextEdit> mends) {
   return block;
 }
 
+std::string statement_of(const ast::Claim& theorem) {
+  return one_line(std::string(theorem.span.to(theorem.proposition.span).text()));
+}
+
 void settle_expression(Version& version) {
   const std::vector<Transcript::Entry>& entries = version.transcript.cases[0].entries;
   version.new_theorem->right = version.state.cases[0].rows.back().goal.left.text;
@@ -63,6 +67,9 @@ void judge(Version& version) {
                                 : fmt::format("Not proved: {} steps do not hold", broken);
   } else if (version.desk->is_expression() && state.cases[0].rows.size() == 1) {
     state.summary = "No step yet";
+  } else if (open > 0 && state.cases.size() == 1 && state.cases[0].rows.size() == 1) {
+    state.summary =
+        "Not proved yet: 1 open goal. Make a move, or let the prover finish to step through its proof";
   } else if (open > 0 && !version.desk->is_expression()) {
     state.summary = fmt::format("Not proved yet: {} open {}", open, open == 1 ? "goal" : "goals");
   } else {
@@ -81,9 +88,8 @@ std::shared_ptr<const Version> version_from(const std::shared_ptr<Desk>& desk, s
   version->saved_block = version->block;
   if (desk->is_expression()) settle_expression(*version);
   const ast::Claim& claim = desk->claim();
-  version->state.statement = version->new_theorem
-                                 ? heading_of(desk->spec(), *version->new_theorem)
-                                 : one_line(std::string(claim.span.to(claim.proposition.span).text()));
+  version->state.statement =
+      version->new_theorem ? heading_of(desk->spec(), *version->new_theorem) : statement_of(claim);
   judge(*version);
   return version;
 }
@@ -98,11 +104,15 @@ std::multiset<std::string> faults_in(const Transcript& transcript) {
 
 }  // namespace
 
-std::string Version::saved_into(const Spec& spec) const {
-  if (new_theorem) return with_theorem(spec, *new_theorem, saved_block);
+const ast::Claim* Version::theorem_within(const Spec& spec) const {
   const ast::Claim* const theorem = theorem_in(spec, desk->claim().name);
-  if (!theorem) throw Error(fmt::format("there is no theorem `{}`", desk->claim().name), "state it again");
-  return with_block(*theorem, saved_block);
+  return theorem && (!new_theorem || statement_of(*theorem) == state.statement) ? theorem : nullptr;
+}
+
+std::string Version::saved_into(const Spec& spec) const {
+  if (const ast::Claim* const theorem = theorem_within(spec)) return with_block(*theorem, saved_block);
+  if (new_theorem) return with_theorem(spec, *new_theorem, saved_block);
+  throw Error(fmt::format("there is no theorem `{}`", desk->claim().name), "state it again");
 }
 
 std::shared_ptr<const Version> version_of(const std::shared_ptr<Desk>& desk, std::string block) {

@@ -16,6 +16,8 @@ struct Version {
   std::optional<NewTheorem> new_theorem;
   std::string saved_block;
 
+  // The theorem that this is a proof of, or null if `spec` does not state it.
+  const ast::Claim* theorem_within(const Spec& spec) const;
   // `spec` need only be parsed. Throws Error if it lacks the theorem.
   std::string saved_into(const Spec& spec) const;
 };
