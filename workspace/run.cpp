@@ -24,10 +24,7 @@ class Run {
     require_memory(job_.input_bytes() + bytes_for(*runner), "this run");
     inputs_ = job_.read_columns();
     if (!time(*runner)) {
-      if (request_.engine == Engine::Native) {
-        throw Error("the native engine cannot run this: an int does not fit 64 bits",
-                    "use --engine cube for exact integers, or --type i64 to wrap around");
-      }
+      if (request_.engine == Engine::Native) throw int_overflow();
       runner->report(result_);
       outputs_.clear();
       runner = cube_runner(job_, plan_, threads_, nullptr);

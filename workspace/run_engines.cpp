@@ -208,6 +208,11 @@ std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled) {
   return std::get<Plan>(job.plan({.forks_only_ties = true}));
 }
 
+Error int_overflow() {
+  return Error("this engine cannot give the result: an int does not fit 64 bits",
+               "leave out --engine for exact integers, or compute in i64 to wrap around");
+}
+
 Traffic scheduled_traffic(const Plan& plan) {
   const Cost cost = cost_of(plan);
   return traffic_of(plan, cost.rounds, cost.messages);

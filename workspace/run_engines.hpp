@@ -38,6 +38,9 @@ std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortc
 // A general function is lowered again for the native engine, with the same inputs and outputs.
 std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled);
 
+// For a run that was asked of generated code.
+Error int_overflow();
+
 // What the cube would count.
 Traffic scheduled_traffic(const Plan& plan);
 

@@ -114,7 +114,7 @@ class RankRun {
       const NativeOutcome outcome = engine_->run(threads);
       times.push_back(ranks_.largest(stopwatch.seconds()));
       team_.together([&] {
-        if (outcome == NativeOutcome::IntOverflow) throw mpi::overflow_error();
+        if (outcome == NativeOutcome::IntOverflow) throw int_overflow();
         const mpi::Port& last = program_.outputs.back();
         if (!plan_.failure.empty() && engine_->has(last, 0) && engine_->load(last, 0).get(0).as<bool>())
           throw Error(plan_.failure);

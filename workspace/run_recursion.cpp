@@ -38,11 +38,6 @@ std::optional<Abstraction> element_function(RunJob& job) {
   return is_free_of_lists(element.body) ? std::optional(element) : std::nullopt;
 }
 
-Error int_overflow() {
-  return Error("the native engine cannot run this: an int does not fit 64 bits",
-               "leave out --engine for exact integers, or use --type i64 to wrap around");
-}
-
 class RecursionRunner : public Runner {
  public:
   RecursionRunner(RunJob& job, int threads)

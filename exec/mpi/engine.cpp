@@ -49,11 +49,6 @@ Column Engine::load(const Port& port, std::size_t block) const {
   return words;
 }
 
-Error overflow_error() {
-  return Error("the MPI engine cannot run this: an int does not fit 64 bits",
-               "use --engine cube for exact integers, or --type i64 to wrap around");
-}
-
 NativeOutcome Engine::run(int threads) {
   NativeOutcome outcome = NativeOutcome::Done;
   std::vector<void*> columns;

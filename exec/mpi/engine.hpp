@@ -37,6 +37,4 @@ class Engine {
   std::map<std::size_t, NativeKernel> kernels_;
 };
 
-Error overflow_error();
-
 }  // namespace tiezip::mpi

@@ -127,7 +127,7 @@ class PermutationLowering {
 
   std::vector<std::uint32_t> table(std::size_t mover, int level) const {
     if (!makes_tables_) return {};
-    if (constexpr int kMost = std::numeric_limits<std::uint32_t>::digits; level > kMost) {
+    if (constexpr int kMost = 26; level > kMost) {
       throw Error(fmt::format("`{}` needs a routing table for 2^{} elements, but the limit is 2^{}",
                               movers_[mover].name, level, kMost));
     }

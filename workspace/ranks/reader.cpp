@@ -1,6 +1,7 @@
 #include "workspace/ranks/reader.hpp"
 
 #include "exec/data/fit.hpp"
+#include "workspace/run_engines.hpp"
 
 namespace tiezip {
 namespace {
@@ -12,7 +13,7 @@ Column as_words(const Column& atoms, std::size_t first, std::size_t count) {
   copy_atoms(atoms, first, part, 0, count);
   if (atoms.type() != Base::Int) return part;
   Column words(Base::I64, count);
-  if (fit_atoms(part, count, words, 0) < count) throw mpi::overflow_error();
+  if (fit_atoms(part, count, words, 0) < count) throw int_overflow();
   return words;
 }
 
