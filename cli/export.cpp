@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "cli/tune_option.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/export_proof.hpp"
@@ -110,6 +111,7 @@ Command::Action declare_schedule(CLI::App& app) {
   app.add_option("--ranks", request.ranks, "For mpi: the most ranks that get work")
       ->check(CLI::Range(1, kMostExportedRanks))
       ->capture_default_str();
+  add_tune_option(app, request.tune_seconds);
   app.add_option("-o,--output", options->output, "The file to write; cpp puts a .h beside it")
       ->required()
       ->check(refuse_dash);

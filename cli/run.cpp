@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "cli/tune_option.hpp"
 #include "exec/data/memory.hpp"
 #include "exec/data/output.hpp"
 #include "rewriter/specialise/specialiser.hpp"
@@ -144,6 +145,7 @@ Command::Action declare(CLI::App& app) {
       ->check(CLI::IsMember(engines_by_name()));
   app.add_option("--threads", request.threads, "By default one for each processor")
       ->check(CLI::Range(1, kMostThreads));
+  add_tune_option(app, request.tune_seconds);
   app.add_option("--trace", request.trace, "Write each message on the cube to a CSV file")->type_name("FILE");
   app.add_option("--repeat", request.repeat, "Run this often, and report the median time")
       ->check(CLI::Range(1, kMostRepeats));

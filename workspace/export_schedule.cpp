@@ -7,7 +7,7 @@
 #include "exec/export/schedule_json.hpp"
 #include "exec/export/traffic.hpp"
 #include "exec/mpi/rank_program.hpp"
-#include "exec/native/native.hpp"
+#include "exec/native/tuning.hpp"
 #include "workspace/run_engines.hpp"
 #include "workspace/run_values.hpp"
 
@@ -54,6 +54,8 @@ std::filesystem::path header_beside(std::filesystem::path output) { return outpu
 ScheduleExport export_schedule(const Spec& spec, const ScheduleExportRequest& request) {
   using enum ScheduleFormat;
   if (request.format == Mpi) mpi::bits_of_ranks(request.ranks);
+  if (request.tune_seconds > 0 && request.format != Cpp)
+    throw Error("only the format cpp has plans to tune", "leave out --tune");
   ScheduleExport result = request.format == Cpp ? header_and_name(request) : ScheduleExport();
   OutputFile file(request.output);
   std::optional<OutputFile> header;
@@ -66,7 +68,11 @@ ScheduleExport export_schedule(const Spec& spec, const ScheduleExportRequest& re
     file.write(bytes);
   };
   if (header) {
-    const CLibrary library = c_library(schedule, result.name);
+    NativeOptions options{.threads = processors()};
+    if (request.tune_seconds > 0)
+      options.choices =
+          native::tune(schedule.plan, options, {request.tune_seconds, request.progress, request.cancelled});
+    const CLibrary library = c_library(schedule, result.name, options);
     sink(library.source);
     header->write(library.header);
     header->commit();

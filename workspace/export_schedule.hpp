@@ -19,8 +19,9 @@ struct ScheduleExportRequest {
   std::optional<Type> element;
   ScheduleFormat format = ScheduleFormat::Json;
   std::filesystem::path output;
-  std::string name;  // for Cpp: what its functions start with; empty to make it from `function`
-  int ranks = 8;     // for Mpi: the most that get work
+  std::string name;         // for Cpp: what its functions start with; empty to make it from `function`
+  int ranks = 8;            // for Mpi: the most that get work
+  double tune_seconds = 0;  // for Cpp: to spend on timing candidates, on all of this machine's processors
 
   Progress progress = no_progress;
   const std::atomic<bool>* cancelled = nullptr;

@@ -19,6 +19,7 @@ class Run {
         threads_(request.threads > 0 ? request.threads : usable_processors()) {}
 
   RunResult perform() {
+    require_tunable(request_);
     open_files();
     std::unique_ptr<Runner> runner = choose_runner();
     require_memory(job_.input_bytes() + bytes_for(*runner), "this run");
@@ -32,6 +33,8 @@ class Run {
       time(*runner);
     }
     runner->report(result_);
+    if (request_.tune_seconds > 0 && (result_.engine != Engine::Native || plan_.main.outputs.empty()))
+      request_.note("--tune has no effect on this run, which is not of a plan on the native engine");
     if (result_.engine != Engine::Evaluator && !plan_.failure.empty()) reject_failure();
     describe_values(job_, std::move(outputs_), result_);
     if (output_) write_values(job_, result_, *output_);
@@ -76,7 +79,7 @@ class Run {
       return true;
     }
     if (refusal) return false;
-    if (has_native_compiler()) return is_native_sooner(job_, plan_, threads_);
+    if (has_native_compiler()) return request_.tune_seconds > 0 || is_native_sooner(job_, plan_, threads_);
     request_.note("there is no C++ compiler, so this runs on the cube; install g++ for the native engine");
     return false;
   }
@@ -84,7 +87,7 @@ class Run {
   // Several lists are each copied out of the inputs, and their results gathered.
   double bytes_for(const Runner& runner) const {
     const auto lists = static_cast<double>(job_.lists());
-    if (lists == 1) return runner.bytes();
+    if (lists == 1 || runner.takes_all_lists()) return runner.bytes();
     double bytes = runner.bytes() + job_.input_bytes() / lists;
     for (const Type part : job_.result().leaves())
       bytes += lists * static_cast<double>(length_of(part) * element_bytes(part.element()));
@@ -96,8 +99,9 @@ class Run {
     std::vector<double> times;
     while (std::ssize(times) < std::max(request_.repeat, 1)) {
       job_.budget().check();
-      const std::optional<double> seconds =
-          job_.lists() == 1 ? runner.run(inputs_, outputs_) : run_each_list(runner);
+      const std::optional<double> seconds = job_.lists() == 1 || runner.takes_all_lists()
+                                                ? runner.run(inputs_, outputs_)
+                                                : run_each_list(runner);
       if (!seconds) return false;
       times.push_back(*seconds);
     }

@@ -47,8 +47,9 @@ struct RunRequest {
   Engine engine = Engine::Auto;
   int threads = 0;  // 0 for as many as there are processors to run on
   int repeat = 1;
-  std::string output;  // a file for the values, .npy by its extension or else text; empty for none
-  std::string trace;   // a file for the cube's messages; empty for none
+  double tune_seconds = 0;  // to spend first on timing candidate plans for the native engine
+  std::string output;       // a file for the values, .npy by its extension or else text; empty for none
+  std::string trace;        // a file for the cube's messages; empty for none
 
   Progress progress = no_progress;
   // Told of what the user would not expect, such as a line that is taken as a heading.

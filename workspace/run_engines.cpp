@@ -3,10 +3,11 @@
 #include <cmath>
 
 #include <fmt/compile.h>
+#include <sched.h>
 
 #include "exec/cube/cube.hpp"
 #include "exec/data/memory.hpp"
-#include "exec/native/native.hpp"
+#include "exec/native/tuning.hpp"
 #include "exec/plan/cost.hpp"
 #include "rewriter/evaluate/evaluator.hpp"
 
@@ -38,6 +39,10 @@ bool has_fixed_sizes(const Plan& plan) {
 
 Traffic traffic_of(const Plan& plan, std::uint64_t rounds, std::uint64_t messages) {
   return {rounds, plan.guarantee ? std::optional(plan.guarantee->bound) : std::nullopt, messages};
+}
+
+NativeOptions native_options(const RunJob& job, int threads) {
+  return {.rows = job.lists(), .threads = threads};
 }
 
 class CubeRunner : public Runner {
@@ -99,18 +104,16 @@ class NativeRunner : public Runner {
       const Slot slot = plan_.main.columns[column];
       bytes += std::ldexp(2 * element_bytes(slot.atom), slot.level);
     }
-    return bytes;
+    return bytes * static_cast<double>(job_.lists());
   }
 
+  bool takes_all_lists() const override { return true; }
+
   std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) override {
-    if (!kernel_) {
-      const std::optional<Plan> own = native_plan(job_, plan_);
-      job_.request().progress("compiling", 0, 0);
-      kernel_.emplace(own ? *own : plan_);
-    }
+    if (!kernel_) load();
     while (outputs.size() < plan_.main.outputs.size()) {
       const Slot slot = plan_.main.columns[plan_.main.outputs[outputs.size()]];
-      outputs.emplace_back(slot.atom, std::size_t{1} << slot.level);
+      outputs.emplace_back(slot.atom, job_.lists() << slot.level);
     }
     const Stopwatch stopwatch;
     if (kernel_->run(inputs, outputs, threads_) == NativeOutcome::IntOverflow) return std::nullopt;
@@ -125,6 +128,18 @@ class NativeRunner : public Runner {
   }
 
  private:
+  void load() {
+    const std::optional<Plan> own = native_plan(job_, plan_);
+    const Plan& plan = own ? *own : plan_;
+    const RunRequest& request = job_.request();
+    NativeOptions options = native_options(job_, threads_);
+    request.progress("compiling", 0, 0);
+    if (request.tune_seconds > 0)
+      options.choices =
+          native::tune(plan, options, {request.tune_seconds, request.progress, request.cancelled});
+    kernel_.emplace(plan, options);
+  }
+
   RunJob& job_;
   const Plan& plan_;
   int threads_;
@@ -190,6 +205,18 @@ class EvaluatorRunner : public Runner {
 
 }  // namespace
 
+int processors() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+void require_tunable(const RunRequest& request) {
+  const bool may_be_native =
+      request.engine == Engine::Native || (request.engine == Engine::Auto && request.trace.empty());
+  if (request.tune_seconds > 0 && !may_be_native)
+    throw Error("only the native engine has plans to tune", "leave out --tune, or --engine and --trace");
+}
+
 std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, OutputFile* trace) {
   return std::make_unique<CubeRunner>(job.request(), plan, threads, trace);
 }
@@ -229,7 +256,8 @@ bool is_native_sooner(RunJob& job, const Plan& plan, int threads) {
   const double operation = kCubeOperation * (has_fixed_sizes(plan) ? 1 : kExactPenalty);
   const double cube = (cost.operations * operation / threads + (1 + cost.rounds) * kCubeStep) *
                       static_cast<double>(job.lists()) * job.request().repeat;
-  return cube > kCompiling || (cube > kLoading && is_native_cached(native_plan(job, plan).value_or(plan)));
+  return cube > kCompiling || (cube > kLoading && is_native_cached(native_plan(job, plan).value_or(plan),
+                                                                   native_options(job, threads)));
 }
 
 }  // namespace tiezip

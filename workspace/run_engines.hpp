@@ -14,6 +14,12 @@ class Stopwatch {
   Budget::Clock::time_point start_ = Budget::Clock::now();
 };
 
+// That this process may run on.
+int processors();
+
+// Throws Error if the request asks for tuning and rules out the native engine.
+void require_tunable(const RunRequest& request);
+
 // One engine, at work on one job.
 class Runner {
  public:
@@ -24,6 +30,8 @@ class Runner {
   // Runs on one list for each parameter, and gives the seconds that took, or nothing if an int overflowed.
   // `outputs` is empty or as the last run left it.
   virtual std::optional<double> run(std::span<const Column> inputs, std::vector<Column>& outputs) = 0;
+  // Whether run() takes all the lists of a matrix instead, one after another in each column.
+  virtual bool takes_all_lists() const { return false; }
   // Fills in the engine, the traffic and what else it knows.
   virtual void report(RunResult& result) const = 0;
 };

@@ -138,6 +138,7 @@ class RankRun {
 }  // namespace
 
 std::optional<RunResult> run_on_ranks(const RunSource& source, const RunRequest& request) {
+  require_tunable(request);
   RankTeam team;
   try {
     RunResult result = RankRun(team, request).perform(source);

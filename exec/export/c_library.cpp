@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "exec/export/quoting.hpp"
-#include "exec/native/generate.hpp"
 #include "exec/native/sweep.hpp"
+#include "exec/native/tuning.hpp"
 #include "rewriter/values/storage.hpp"
 
 namespace tiezip {
@@ -248,8 +248,8 @@ std::string c_name_for(std::string_view function) {
   return is_safe_c_name(name) ? name : "function_" + name;
 }
 
-CLibrary c_library(const Schedule& schedule, const std::string& name) {
-  const native::GeneratedCode code = native::generate(schedule.plan, native::this_machine({}));
+CLibrary c_library(const Schedule& schedule, const std::string& name, const NativeOptions& options) {
+  const native::GeneratedCode code = native::code_for(schedule.plan, options, native::Routes::InText);
   const Interface interface(schedule, name);
   const bool may_fail = !schedule.plan.failure.empty() || computes_with_int(schedule.plan);
   const std::string header = interface.fill(kHeader, fmt::arg("title", c_string(title_of(schedule))),

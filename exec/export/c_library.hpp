@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/export/schedule.hpp"
+#include "exec/native/native.hpp"
 
 namespace tiezip {
 
@@ -15,6 +16,6 @@ bool is_safe_c_name(std::string_view name);
 std::string c_name_for(std::string_view function);
 
 // The native engine's code, behind the C interface of docs/schedules.md. That engine must accept the plan.
-CLibrary c_library(const Schedule& schedule, const std::string& name);
+CLibrary c_library(const Schedule& schedule, const std::string& name, const NativeOptions& options = {});
 
 }  // namespace tiezip

@@ -49,7 +49,8 @@ Place before(const Pass& pass, Place after) {
 
 class Blocker {
  public:
-  Blocker(Program& program, const Sweep& sweep, std::span<const Pass> passes) : program_(program) {
+  Blocker(Program& program, const Sweep& sweep, std::span<const Pass> passes)
+      : program_(program), choices_(program.target().choices) {
     const int level = static_cast<int>(sweep.order.size());
     for (const Pass& pass : passes)
       element_bytes_ = std::max({element_bytes_, element_bytes(pass.row_in), element_bytes(pass.row_out)});
@@ -57,11 +58,14 @@ class Blocker {
     const Target& target = program.target();
     is_far_ = list_bytes_ >= 8 * target.second_cache_bytes;
     // A permutation's source and destination need room beside the block, but a far list is worth fewer trips.
-    const long first_block_bytes = target.first_cache_bytes * (sweep.permutes() && !is_far_ ? 2 : 3) / 4;
+    const long first_block_bytes =
+        target.first_cache_bytes * (sweep.permutes() && !sweep.actions.empty() && !is_far_ ? 2 : 3) / 4;
     // Arithmetic would read its results again, and so would a fork.
-    streams_ = is_far_ && level == program.level() && passes.size() == 1 && passes[0].actions.empty();
-    caches_ = {{Buffer::SecondCache, bits_within(target.second_cache_bytes / 2), 1024},
-               {Buffer::FirstCache, bits_within(first_block_bytes), 64}};
+    streams_ = decide(is_far_ && level == program.level() && sweep.actions.empty(),
+                      list_bytes_ > target.second_cache_bytes ? choices_.streams : 0);
+    caches_ = {{Buffer::SecondCache,
+                bits_within(scaled(target.second_cache_bytes / 2, choices_.second_block)), 1024},
+               {Buffer::FirstCache, bits_within(scaled(first_block_bytes, choices_.first_block)), 64}};
   }
 
   // The passes keep the group in `middle` between them. Those in a row that fit the first of `caches`
@@ -156,34 +160,42 @@ class Blocker {
     return ends;
   }
 
-  // The dimensions of the whole that are not in the part, so that the slower memory is walked in order.
+  // The dimensions of the whole that are not in the part, so that the slower memory is walked in order. Where
+  // both are slow the stores are, since loads that miss overlap and stores do not.
   static Dimensions loop_order(const Group& part, const Group& whole) {
     Dimensions order = without(whole.inside, part.inside);
     std::ranges::sort(order, {}, [&](int dimension) {
       const long from = part.from.strides[dimension];
       const long to = part.to.strides[dimension];
-      if (holds_list(part.from.buffer) && holds_list(part.to.buffer))
-        return std::pair(std::min(from, to), from);
-      return std::pair(part.from.buffer < part.to.buffer ? from : to, from);
+      return part.to.buffer == Buffer::FirstCache || (!holds_list(part.to.buffer) && part.passes.size() > 1)
+                 ? from
+                 : to;
     });
     return order;
   }
 
-  // A block that ends up contiguous is kept where it ends. Any other is packed into the cache's buffer.
+  // A block that ends up dense is kept where it ends. Any other is packed into the cache's buffer, with gaps
+  // that spread its rows over the sets.
   Place middle_of(const Group& part, const Cache& cache) const {
-    const bool is_contiguous = run_bits(part.inside, part.to) == std::ssize(part.inside);
-    if (is_contiguous) return part.to;
+    long extent = 0;
+    for (const int dimension : part.inside) extent += part.to.strides[dimension];
+    const bool is_dense = extent < (5L << part.inside.size()) / 4;
+    if (is_dense && !(streams_ && holds_list(part.to.buffer) && !is_in_place_) &&
+        decide(true, choices_.packs))
+      return part.to;
     Place packed{cache.buffer, std::vector<long>(part.to.strides.size())};
     long stride = 1L << program_.lane_bits();
     for (const int dimension : by_stride(part.inside, part.to)) {
       packed.strides[dimension] = stride;
       stride *= 2;
+      if (stride * element_bytes_ % kSetPeriod == 0) stride += 1L << program_.lane_bits();
     }
     return packed;
   }
 
   NodeId write_blocks(Group part, const Group& whole, std::span<const Cache> caches) {
     fill(part, whole, caches[0]);
+    if (whole.block.empty()) is_in_place_ = part.from.buffer == part.to.buffer;
     part.block = loop_order(part, whole);
     const int bits = static_cast<int>(part.block.size());
     part.block.insert(part.block.end(), whole.block.begin(), whole.block.end());
@@ -193,26 +205,49 @@ class Blocker {
 
   NodeId write_one(const Group& part, const Group& whole) {
     PlacedPass placed{part.passes[0], part.from, part.to, loop_order(part, whole), whole.block};
-    placed.prefetches = holds_list(part.from.buffer) && is_far_ &&
-                        (part.from.buffer != part.to.buffer || part.passes.data() == whole.passes.data());
-    placed.streams = streams_ && part.to.buffer == Buffer::Home;
+    const bool moves = part.from.buffer != part.to.buffer;
+    placed.streams = streams_ && holds_list(part.to.buffer) && moves && !is_in_place_;
+    if (!whole.block.empty()) {
+      placed.prefetches_sources =
+          holds_list(part.from.buffer) &&
+          decide(list_bytes_ > 2 * program_.target().second_cache_bytes, choices_.prefetches_sources) &&
+          (moves || part.passes.data() == whole.passes.data());
+      placed.prefetches_results = holds_list(part.to.buffer) && moves && !placed.streams && !is_in_place_ &&
+                                  decide(false, choices_.prefetches_results);
+    }
     return write_pass(program_, placed);
   }
 
   Program& program_;
+  Choices choices_;
   long element_bytes_ = 1;  // at most
   long list_bytes_;
   bool is_far_;  // whether the list lies well beyond the second cache
   bool streams_;
+  bool is_in_place_ =
+      false;  // whether the outermost block that is being written goes back to the list that it came from
   std::vector<Cache> caches_;  // largest first
 };
 
 }  // namespace
 
+NodeId write_whole(Program& program, const Pass& pass, Buffer from, Buffer to) {
+  const Dimensions all = first_dimensions(static_cast<int>(pass.lanes_in.size() + pass.registers.size()));
+  return write_pass(program,
+                    {pass, natural(from, all, program.lane_bits()), natural(to, all, program.lane_bits())});
+}
+
 NodeId write_sweep(Program& program, const Sweep& sweep, const Row& row, Buffer from, Buffer to) {
   const int lane_bits = program.lane_bits();
-  const std::vector<Pass> passes = cut_into_passes(sweep, row, lane_bits, program.target());
+  const Target& target = program.target();
+  std::vector<Pass> passes = cut_into_passes(sweep, row, lane_bits, target);
   const Dimensions all = first_dimensions(static_cast<int>(sweep.order.size()));
+  // One pass cannot both read and write a transposed block in order, so a long list is first copied block by
+  // block.
+  const Dimensions lanes = passes[0].lanes_in;
+  if (passes.size() == 1 && !without(lanes, passes[0].lanes_out).empty() &&
+      decide(element_bytes(row) << all.size() >= target.second_cache_bytes / 2, target.choices.stages))
+    passes.insert(passes.begin(), Pass{{}, {lane_bits}, lanes, lanes, row, row});
   Place result = natural(to, sweep.order, lane_bits);
   result.flips = sweep.flipped_bits() >> lane_bits << lane_bits;
   return Blocker(program, sweep, passes).write_all({passes, all, {}, natural(from, all, lane_bits), result});

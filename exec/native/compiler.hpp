@@ -21,6 +21,8 @@ class Compiler {
   // $CXX, or else the first of c++, g++ and clang++ on PATH.
   static std::optional<Compiler> find();
 
+  // Differs with the source, the compiler, its options and the processor.
+  std::string key_of(const std::string& source) const;
   bool has_cached(const std::string& source) const;
   // Throws Error if the compiler fails.
   Library load(const std::string& source) const;
@@ -28,7 +30,6 @@ class Compiler {
  private:
   Compiler(std::filesystem::path program, std::vector<std::string> arguments);
 
-  std::string key_of(const std::string& source) const;
   // Returns the path of the library.
   std::filesystem::path build(const std::string& source, const std::filesystem::path& folder) const;
 

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "exec/native/loose.hpp"
+
 namespace tiezip::native {
 namespace {
 
@@ -61,7 +63,8 @@ struct Operand {
 
 class FormulaWriter {
  public:
-  FormulaWriter(KernelText& text, const Positions& positions) : text_(text), positions_(positions) {}
+  FormulaWriter(KernelText& text, const Positions& positions, Liberties liberties)
+      : text_(text), positions_(positions), liberties_(liberties) {}
 
   std::vector<Name> write(const Formula& formula, const std::vector<Name>& inputs) {
     for (const Instruction& instruction : formula.code) values_.push_back(evaluate(instruction, inputs));
@@ -69,7 +72,8 @@ class FormulaWriter {
     outputs.reserve(formula.outputs.size());
     for (const std::size_t output : formula.outputs) {
       const bool is_input = formula.code[output].form == Instruction::Form::Input;
-      outputs.push_back(is_input ? name_of(values_[output]) : in_stored_width(values_[output]));
+      outputs.push_back(is_input || is_loose(values_[output].type) ? loose_name_of(values_[output])
+                                                                   : in_stored_width(values_[output]));
     }
     return outputs;
   }
@@ -89,7 +93,32 @@ class FormulaWriter {
     operands.reserve(instruction.operands.size());
     for (const std::size_t operand : instruction.operands) operands.push_back(values_[operand]);
     if (std::optional<Operand> cheaper = by_multiplying(instruction.op, operands)) return *cheaper;
+    if (instruction.op == Op::Add || instruction.op == Op::Subtract)
+      return {type, sum(instruction.op, operands)};
     return {type, call(instruction.op, operands, type)};
+  }
+
+  bool is_loose(Type type) const { return liberties_.leaves_residues_loose && may_be_loose(type); }
+
+  Name sum(Op op, const std::vector<Operand>& operands) {
+    const Type type = operands[0].type;
+    const Name a = loose_name_of(operands[0]);
+    const Name b = loose_name_of(operands[1]);
+    if (is_loose(type)) return loose_sum(text_, type, a, b, op == Op::Subtract);
+    if (op == Op::Subtract && type.is_in(kRealFloats) && liberties_.subtracts_aside)
+      return text_.call(type, "subtract_aside", {a, b});
+    if (const auto product = products_.find(b); product != products_.end()) {
+      const Name both = text_.call(type, "add_scaled", {a, product->second.first, product->second.second});
+      return op == Op::Add ? both : text_.call(type, "mirror", {a, both});
+    }
+    return text_.call(type, function_for(op), {a, b});
+  }
+
+  Name times(Type type, const Name& name, const Name& multiplier) {
+    if (is_loose(type)) return loose_product(text_, type, name, multiplier);
+    Name product = text_.call(type, "scale", {name, multiplier});
+    if (liberties_.fuses_butterflies && type.is_in(kComplexFloats)) products_[product] = {name, multiplier};
+    return product;
   }
 
   Operand position(Type type) {
@@ -147,8 +176,8 @@ class FormulaWriter {
       if (const std::optional<Factor> both = a.factor->times(*b.factor))
         return {.type = a.type, .factor = both};
     }
-    if (b.factor) return {a.type, scale(name_of(a), *b.factor)};
-    if (a.factor) return {a.type, scale(name_of(b), *a.factor)};
+    if (b.factor) return {a.type, scale(loose_name_of(a), *b.factor)};
+    if (a.factor) return {a.type, scale(loose_name_of(b), *a.factor)};
     return {a.type, call(Op::Multiply, {a, b}, a.type)};
   }
 
@@ -164,7 +193,7 @@ class FormulaWriter {
 
   Name scale(const Name& name, const Factor& factor) {
     const Type type = factor.type;
-    if (moves(factor)) return text_.call(type, "scale", {name, positions_.multiplier(factor)});
+    if (moves(factor)) return times(type, name, positions_.multiplier(factor));
     std::vector<Value> values = known_values(factor);
     if (values.size() == 1 && type.is_in(kComplexFloats)) {
       const auto value = convert(values[0], type, Base::C128).as<std::complex<double>>();
@@ -175,10 +204,12 @@ class FormulaWriter {
     }
     if (values == std::vector{number(type, Rational(1))}) return name;
     for (Value& value : values) value = as_multiplier(type, value);
-    return text_.call(type, "scale", {name, text_.constant(type, values)});
+    return times(type, name, text_.constant(type, values));
   }
 
-  Name name_of(const Operand& operand) {
+  Name name_of(const Operand& operand) { return reduced(text_, operand.type, loose_name_of(operand)); }
+
+  Name loose_name_of(const Operand& operand) {
     if (operand.constant) return text_.constant(operand.type, {&*operand.constant, 1});
     if (!operand.factor) return operand.name;
     if (!moves(*operand.factor)) return text_.constant(operand.type, known_values(*operand.factor));
@@ -194,14 +225,16 @@ class FormulaWriter {
 
   KernelText& text_;
   const Positions& positions_;
+  Liberties liberties_;
   std::vector<Operand> values_;
+  std::map<Name, std::pair<Name, Name>> products_;  // that a sum may take in
 };
 
 }  // namespace
 
 std::vector<Name> write_formula(KernelText& text, const Formula& formula, const std::vector<Name>& inputs,
-                                const Positions& positions) {
-  return FormulaWriter(text, positions).write(formula, inputs);
+                                const Positions& positions, Liberties liberties) {
+  return FormulaWriter(text, positions, liberties).write(formula, inputs);
 }
 
 }  // namespace tiezip::native

@@ -18,8 +18,15 @@ struct Positions {
   std::function<Name(const Factor&)> multiplier;
 };
 
+// What a formula may do for throughput, where it is one of many that are independent.
+struct Liberties {
+  bool leaves_residues_loose = false;  // see loose.hpp
+  bool subtracts_aside = false;        // real floats, in the multipliers
+  bool fuses_butterflies = false;      // complex ones
+};
+
 // Writes the formula on vectors and returns its outputs.
 std::vector<Name> write_formula(KernelText& text, const Formula& formula, const std::vector<Name>& inputs,
-                                const Positions& positions);
+                                const Positions& positions, Liberties liberties = {});
 
 }  // namespace tiezip::native

@@ -50,7 +50,7 @@ std::string class_of(Type atom) {
 
 Name KernelText::value(const std::string& expression) {
   const auto [entry, is_new] = names_.try_emplace(expression, fmt::format("v{}", names_.size()));
-  if (is_new) statement(fmt::format("const auto {} = {}", entry->second, expression));
+  if (is_new) statement(fmt::format("[[maybe_unused]] const auto {} = {}", entry->second, expression));
   return entry->second;
 }
 
@@ -76,7 +76,13 @@ Name KernelText::shuffle(const Name& a, const Name& b, const std::vector<int>& s
     std::iota(whole.begin(), whole.end(), first);
     if (sources == whole) return first == 0 ? a : b;
   }
-  return value(fmt::format("shuffle<{}>({}, {})", fmt::join(sources, ", "), a, b));
+  return bounded(value(fmt::format("shuffle<{}>({}, {})", fmt::join(sources, ", "), a, b)),
+                 std::max(bound(a), bound(b)));
+}
+
+Name KernelText::bounded(const Name& name, int bound) {
+  if (bound > 1) bounds_[name] = bound;
+  return name;
 }
 
 void KernelText::statement(const std::string& text) { statements_ += fmt::format("    {};\n", text); }

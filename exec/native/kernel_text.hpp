@@ -34,6 +34,9 @@ class KernelText {
   Name constant(Type type, std::span<const Value> atoms);
   // Lane i is lane sources[i] of a and b, side by side.
   Name shuffle(const Name& a, const Name& b, const std::vector<int>& sources);
+  // A vector of residues lies below this multiple of its modulus, which is 1 unless bounded() said otherwise.
+  int bound(const Name& name) const { return bounds_.contains(name) ? bounds_.at(name) : 1; }
+  Name bounded(const Name& name, int bound);
   void statement(const std::string& text);
   // The statements since the last time, for code that is no pass over arrays.
   std::string take_statements() { return std::exchange(statements_, {}); }
@@ -67,6 +70,7 @@ class KernelText {
   int lanes_;
   std::set<Type> types_;
   std::map<std::string, Name> names_;
+  std::map<Name, int> bounds_;
   std::map<int, std::string> pointers_;
   std::vector<std::vector<long>> cursors_;
   std::vector<long> numbers_;

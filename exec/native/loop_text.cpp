@@ -48,7 +48,7 @@ class LoopWriter {
     for (const Loop::Access& access : loop_.loads) note_read(access.location);
     const long bytes = size_of(loop_) * atom_bytes(loop_.stores[0].atom) << loop_.dimensions;
     const int bits = static_cast<int>(loops_.size());
-    const int block_bits = is_worth_sharing(bytes / 2) ? std::min(bits, kBlockBits) : 0;
+    const int block_bits = program_.is_worth_sharing(bytes / 2) ? std::min(bits, kBlockBits) : 0;
     return program_.repeat(block_bits, {program_.pass(text_.finish(bits - block_bits))}, bytes / 2);
   }
 

@@ -1,5 +1,6 @@
 #include "exec/native/native.hpp"
 
+#include <bit>
 #include <cmath>
 #include <new>
 
@@ -7,9 +8,8 @@
 
 #include "exec/data/memory.hpp"
 #include "exec/native/compiler.hpp"
-#include "exec/native/generate.hpp"
-#include "exec/native/park_lanes.hpp"
-#include "exec/native/sweep.hpp"
+#include "exec/native/program.hpp"
+#include "exec/native/tuning.hpp"
 #include "rewriter/base/error.hpp"
 
 namespace tiezip {
@@ -29,15 +29,6 @@ std::optional<std::string> formula_refusal(const Formula& formula) {
     }
   }
   return std::nullopt;
-}
-
-// The inputs and then the outputs.
-std::vector<Slot> given_columns(const Plan& plan) {
-  std::vector<Slot> slots;
-  for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
-    for (const std::size_t column : *columns) slots.push_back(plan.main.columns[column]);
-  }
-  return slots;
 }
 
 // Of the 64-bit copies of its columns of int.
@@ -65,12 +56,6 @@ void widen(const Column& words, Column& exact) {
               static_cast<Integer*>(exact.data()));
 }
 
-native::GeneratedCode code_for(const Plan& plan, const NativeOptions& options) {
-  const native::Target target = native::this_machine(options);
-  const std::optional<Plan> parked = native::with_parked_lanes(plan, target);
-  return native::generate(parked ? *parked : plan, target, native::Routes::LeftOut);
-}
-
 }  // namespace
 
 std::optional<std::string> native_refusal(const Plan& plan) {
@@ -83,19 +68,51 @@ std::optional<std::string> native_refusal(const Plan& plan) {
   return std::nullopt;
 }
 
+std::vector<Slot> given_columns(const Plan& plan) {
+  std::vector<Slot> slots;
+  for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
+    for (const std::size_t column : *columns) slots.push_back(plan.main.columns[column]);
+  }
+  return slots;
+}
+
+// The last run goes back over rows that are done, so a run is a small part of an uneven number.
+int rows_at_once(const Plan& plan, const NativeOptions& options) {
+  long bytes = 1;
+  for (const Slot& column : given_columns(plan)) bytes += native::atom_bytes(column.atom) << column.level;
+  const auto fitting = static_cast<std::size_t>(4 * native::this_machine(options).second_cache_bytes / bytes);
+  const std::size_t even = std::max(options.rows / 4, std::size_t{1} << std::countr_zero(options.rows));
+  return static_cast<int>(std::bit_width(std::clamp<std::size_t>(fitting, 1, even))) - 1;
+}
+
 bool has_native_compiler() { return native::Compiler::find().has_value(); }
 
 bool is_native_cached(const Plan& plan, const NativeOptions& options) {
   const std::optional<native::Compiler> compiler = native::Compiler::find();
-  return compiler && compiler->has_cached(code_for(plan, options).text);
+  return compiler && compiler->has_cached(native::code_for(plan, options).text);
 }
 
 struct NativeKernel::Loaded {
   native::Library library;
   int (*run)(void* state, void* const* columns, int threads);
   std::unique_ptr<void, void (*)(void*)> state;
-  std::vector<Slot> slots;                   // of the inputs and then the outputs
-  std::vector<std::optional<Column>> words;  // likewise: the 64-bit copy of each column of int
+  std::vector<Slot> slots;  // of the inputs and then the outputs
+  std::size_t rows;
+  std::size_t rows_in_run;
+  std::vector<std::optional<Column>> words;  // by slot: the 64-bit copy of each column of int
+  std::vector<void*> columns = std::vector<void*>(slots.size());
+  std::vector<void*> parts = columns;  // of them, for one run
+
+  int run_in_parts(std::span<void* const> whole, int threads) {
+    for (std::size_t done = 0; done < rows; done += rows_in_run) {
+      const std::size_t first = std::min(done, rows - rows_in_run);
+      for (std::size_t i = 0; i < slots.size(); ++i)
+        parts[i] =
+            static_cast<char*>(whole[i]) + (first * native::atom_bytes(slots[i].atom) << slots[i].level);
+      if (const int status = run(state.get(), parts.data(), threads); status != 0) return status;
+    }
+    return 0;
+  }
 };
 
 NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
@@ -108,21 +125,27 @@ NativeKernel::NativeKernel(const Plan& plan, const NativeOptions& options) {
     throw Error("the native engine finds no C++ compiler",
                 "install g++ or clang++, name one in CXX, or use --engine cube");
   }
-  const native::GeneratedCode code = code_for(plan, options);
-  require_memory(code.working_bytes + word_bytes(plan), "the native engine");
+  const native::GeneratedCode code = native::code_for(plan, options);
+  require_memory(code.working_bytes + word_bytes(plan) * static_cast<double>(options.rows),
+                 "the native engine");
   if (!compiler->has_cached(code.text)) code.shared_loops.check();
   const native::Library library = compiler->load(code.text);
   const auto create = reinterpret_cast<void* (*)()>(library.symbol("tiezip_create"));
   const auto destroy = reinterpret_cast<void (*)(void*)>(library.symbol("tiezip_destroy"));
   const auto run = reinterpret_cast<decltype(Loaded::run)>(library.symbol("tiezip_run"));
-  loaded_ = std::make_unique<Loaded>(Loaded{library, run, {create(), destroy}, given_columns(plan)});
+  loaded_ = std::make_unique<Loaded>(Loaded{library,
+                                            run,
+                                            {create(), destroy},
+                                            given_columns(plan),
+                                            options.rows,
+                                            std::size_t{1} << rows_at_once(plan, options)});
   if (!loaded_->state) throw std::bad_alloc();
   const auto array = reinterpret_cast<void* (*)(void*, int)>(library.symbol("tiezip_array"));
   for (const auto& [number, sources] : code.routes)
     std::ranges::copy(sources, static_cast<std::uint32_t*>(array(loaded_->state.get(), number)));
   for (const Slot& slot : loaded_->slots) {
     loaded_->words.emplace_back();
-    if (slot.atom == Base::Int) loaded_->words.back().emplace(Base::I64, std::size_t{1} << slot.level);
+    if (slot.atom == Base::Int) loaded_->words.back().emplace(Base::I64, options.rows << slot.level);
   }
 }
 
@@ -137,18 +160,20 @@ bool NativeKernel::has_threads() const {
 }
 
 NativeOutcome NativeKernel::run_on_words(std::span<void* const> columns, int threads) {
-  const int status = loaded_->run(loaded_->state.get(), columns.data(), threads);
+  const int status = loaded_->rows == loaded_->rows_in_run
+                         ? loaded_->run(loaded_->state.get(), columns.data(), threads)
+                         : loaded_->run_in_parts(columns, threads);
   if (status > 1) throw std::bad_alloc();
   return status == 0 ? NativeOutcome::Done : NativeOutcome::IntOverflow;
 }
 
 NativeOutcome NativeKernel::run(std::span<const Column> inputs, std::span<Column> outputs, int threads) {
-  std::vector<void*> columns(loaded_->slots.size());
+  std::vector<void*>& columns = loaded_->columns;
   if (inputs.size() + outputs.size() != columns.size())
     throw std::logic_error("a plan is given the wrong columns");
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Column& column = i < inputs.size() ? inputs[i] : outputs[i - inputs.size()];
-    if (column.type() != loaded_->slots[i].atom || column.size() != std::size_t{1}
+    if (column.type() != loaded_->slots[i].atom || column.size() != loaded_->rows
                                                                         << loaded_->slots[i].level) {
       throw std::logic_error("a plan is given a column of the wrong type or size");
     }

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "exec/native/loose.hpp"
+#include "exec/native/pass_steps.hpp"
 #include "exec/native/position_text.hpp"
 
 namespace tiezip::native {
@@ -31,22 +33,27 @@ class PassWriter {
       : program_(program),
         placed_(placed),
         text_(program.lane_bits()),
-        lanes_(placed.pass.lanes_in),
-        registers_(placed.pass.registers),
+        steps_(steps_of(placed.pass)),
         loops_(placed.loop),
-        vectors_(std::size_t{1} << registers_.size()) {
+        vectors_(std::size_t{1} << placed.pass.registers.size()) {
     loops_.insert(loops_.end(), placed.block.begin(), placed.block.end());
   }
 
   NodeId write() {
-    load();
-    for (std::span<const Action> rest = placed_.pass.actions; !rest.empty(); rest = rest.subspan(1)) {
-      const std::optional<int> across = rest[0].across;
-      if (across && has(lanes_, *across)) trade(*across, least_needed_register(rest));
-      perform(rest[0]);
+    const std::vector<Phase> phases = phases_of(steps_, placed_.pass, program_.target());
+    for (const Phase& phase : phases) {
+      for (std::size_t setting = 0; setting < vectors_.size(); ++setting) {
+        if ((setting & phase.register_bits) != 0) continue;
+        std::vector<std::size_t> group;
+        for (std::size_t vector = 0; vector < vectors_.size(); ++vector) {
+          if ((vector & ~phase.register_bits) == setting) group.push_back(vector);
+        }
+        if (&phase == &phases.front()) load(group);
+        for (const PassStep& step : phase.steps) perform(step, group);
+        if (&phase == &phases.back()) store(group);
+      }
     }
-    restore_lanes();
-    store();
+    if (placed_.streams) text_.end_with("finish_streaming()");
     return program_.pass(text_.finish(static_cast<int>(placed_.loop.size())));
   }
 
@@ -56,16 +63,18 @@ class PassWriter {
   }
 
   std::string address(const Place& place, const Row& row, std::size_t atom, std::size_t vector, bool writes) {
+    const Dimensions& registers =
+        writes && !steps_.empty() ? steps_.back().registers : placed_.pass.registers;
     const long elements = std::accumulate(place.strides.begin(), place.strides.end(), long{text_.lanes()});
     const int array = program_.array(place.buffer, row, atom, elements);
     const std::string pointer = text_.pointer(row[atom], array, holds_list(place.buffer));
     Footprint footprint{
         array, writes, static_cast<long>(place.flips), loop_strides(place), {{text_.lanes(), 1}}};
-    for (const int dimension : registers_) footprint.inner.push_back({2, signed_stride(place, dimension)});
+    for (const int dimension : registers) footprint.inner.push_back({2, signed_stride(place, dimension)});
     text_.touch(footprint);
     long offset = footprint.origin;
-    for (std::size_t bit = 0; bit < registers_.size(); ++bit)
-      offset += (vector >> bit & 1) * signed_stride(place, registers_[bit]);
+    for (std::size_t bit = 0; bit < registers.size(); ++bit)
+      offset += (vector >> bit & 1) * signed_stride(place, registers[bit]);
     std::string& name = offsets_[{place.buffer, offset}];
     if (name.empty()) name = offset == 0 ? std::to_string(offset) : text_.number(offset);
     return fmt::format("{} + {} + {}", pointer, text_.cursor(loop_strides(place)), name);
@@ -75,119 +84,85 @@ class PassWriter {
     return place.is_split && atom.is_in(kComplexFloats) ? "_split" : "";
   }
 
-  void load() {
+  void prefetch(const std::string& address, const Place& place, bool writes) {
+    text_.statement(
+        fmt::format("prefetch<{}>({} + {})", writes, address, text_.cursor_leap(loop_strides(place))));
+  }
+
+  void load(const std::vector<std::size_t>& group) {
     const Row& row = placed_.pass.row_in;
-    for (std::size_t vector = 0; vector < vectors_.size(); ++vector) {
+    for (const std::size_t vector : group) {
       for (std::size_t atom = 0; atom < row.size(); ++atom) {
         const std::string from = address(placed_.from, row, atom, vector, false);
+        const Name loaded =
+            text_.call(row[atom], fmt::format("load{}", suffix(placed_.from, row[atom])), {from});
         vectors_[vector].push_back(
-            text_.call(row[atom], fmt::format("load{}", suffix(placed_.from, row[atom])), {from}));
-        if (placed_.prefetches)
-          text_.statement(
-              fmt::format("prefetch({} + {})", from, text_.cursor_leap(loop_strides(placed_.from))));
+            text_.bounded(loaded, placed_.from.is_split && may_be_loose(row[atom]) ? kLoosest : 1));
+        if (placed_.prefetches_sources) prefetch(from, placed_.from, false);
       }
     }
   }
 
-  void store() {
+  void store(const std::vector<std::size_t>& group) {
     const Row& row = placed_.pass.row_out;
     std::vector<int> sources(text_.lanes());
     for (int lane = 0; lane < text_.lanes(); ++lane) sources[lane] = lane ^ placed_.pass.lane_flips;
-    for (std::size_t vector = 0; vector < vectors_.size(); ++vector) {
+    for (const std::size_t vector : group) {
       for (std::size_t atom = 0; atom < row.size(); ++atom) {
-        const Name flipped = text_.shuffle(vectors_[vector][atom], vectors_[vector][atom], sources);
+        const Name value =
+            reduced(text_, row[atom], vectors_[vector][atom], placed_.to.is_split ? kLoosest : 1);
+        const std::string to = address(placed_.to, row, atom, vector, true);
         text_.statement(fmt::format("{}::store{}<{}>({}, {})", class_of(row[atom]),
-                                    suffix(placed_.to, row[atom]), placed_.streams,
-                                    address(placed_.to, row, atom, vector, true), flipped));
+                                    suffix(placed_.to, row[atom]), placed_.streams, to,
+                                    text_.shuffle(value, value, sources)));
+        if (placed_.prefetches_results) prefetch(to, placed_.to, true);
       }
     }
-    if (placed_.streams) text_.end_with("finish_streaming()");
   }
 
-  // The register dimension that is exchanged across last. Of equals, one that belongs in the lanes.
-  int least_needed_register(std::span<const Action> rest) const {
-    return std::ranges::max(registers_, {}, [&](int dimension) {
-      const auto use = std::ranges::find(rest, std::optional(dimension), &Action::across);
-      return std::pair(use - rest.begin(), has(placed_.pass.lanes_out, dimension));
-    });
-  }
-
-  void trade(int leaving, int entering) {
-    Dimensions lanes = lanes_;
-    lanes[place_of(lanes, leaving)] = entering;
-    rearrange(place_of(registers_, entering), lanes);
-  }
-
-  void restore_lanes() {
-    const Dimensions& wanted = placed_.pass.lanes_out;
-    for (Dimensions missing = without(wanted, lanes_); missing.size() > 1; missing.pop_back()) {
-      const int in_its_place = lanes_[place_of(wanted, missing.back())];
-      trade(has(wanted, in_its_place) ? without(lanes_, wanted)[0] : in_its_place, missing.back());
-    }
-    if (lanes_ == wanted) return;
-    const Dimensions missing = without(wanted, lanes_);
-    rearrange(missing.empty() ? 0 : place_of(registers_, missing[0]), wanted);
-  }
-
-  // The one shuffle: new lanes, drawn from the old ones and one register dimension, whose place the rest
-  // takes.
-  void rearrange(int register_bit, const Dimensions& lanes) {
-    Dimensions before = lanes_;
-    before.push_back(registers_[register_bit]);
-    Dimensions after = lanes;
-    after.push_back(without(before, lanes)[0]);
-    std::array<std::vector<int>, 2> sources;
-    for (int index = 0; index < 2 * text_.lanes(); ++index) {
-      int source = 0;
-      for (std::size_t bit = 0; bit < after.size(); ++bit)
-        source |= (index >> bit & 1) << place_of(before, after[bit]);
-      sources[index / text_.lanes()].push_back(source);
-    }
-    for_pairs(register_bit, [&](std::size_t low, std::size_t high) {
-      for (std::size_t atom = 0; atom < vectors_[low].size(); ++atom) {
-        const Name a = vectors_[low][atom];
-        const Name b = vectors_[high][atom];
-        vectors_[low][atom] = text_.shuffle(a, b, sources[0]);
-        vectors_[high][atom] = text_.shuffle(a, b, sources[1]);
+  void perform(const PassStep& step, const std::vector<std::size_t>& group) {
+    for (const std::size_t low : group) {
+      const std::size_t high = low | step.register_bit;
+      if (step.register_bit == 0) {
+        vectors_[low] = apply(step, vectors_[low], low);
+      } else if (low != high) {
+        if (step.action) exchange(step, low, high);
+        if (!step.sources[0].empty()) shuffle(step.sources, low, high);
       }
-    });
-    lanes_ = lanes;
-    registers_[register_bit] = after.back();
-  }
-
-  template <class Visit>
-  void for_pairs(int register_bit, Visit visit) const {
-    for (std::size_t low = 0; low < vectors_.size(); ++low) {
-      if ((low >> register_bit & 1) == 0) visit(low, low | std::size_t{1} << register_bit);
     }
   }
 
-  void perform(const Action& action) {
-    if (!action.across) {
-      for (std::size_t vector = 0; vector < vectors_.size(); ++vector)
-        vectors_[vector] = apply(action, vectors_[vector], vector);
-      return;
+  void shuffle(const std::array<std::vector<int>, 2>& sources, std::size_t low, std::size_t high) {
+    for (std::size_t atom = 0; atom < vectors_[low].size(); ++atom) {
+      const Name a = vectors_[low][atom];
+      const Name b = vectors_[high][atom];
+      vectors_[low][atom] = text_.shuffle(a, b, sources[0]);
+      vectors_[high][atom] = text_.shuffle(a, b, sources[1]);
     }
-    for_pairs(place_of(registers_, *action.across), [&](std::size_t low, std::size_t high) {
-      if (has(action.flips, *action.across)) std::swap(low, high);
-      std::vector<Name> inputs = vectors_[low];
-      inputs.insert(inputs.end(), vectors_[high].begin(), vectors_[high].end());
-      const std::vector<Name> outputs = apply(action, inputs, low);
-      vectors_[low].assign(outputs.begin(), outputs.begin() + std::ssize(outputs) / 2);
-      vectors_[high].assign(outputs.begin() + std::ssize(outputs) / 2, outputs.end());
-    });
   }
 
-  std::vector<Name> apply(const Action& action, const std::vector<Name>& inputs, std::size_t vector) {
-    return write_formula_at(program_, text_, *action.formula, inputs, position_of(action),
-                            {lanes_, registers_, loops_, vector});
+  void exchange(const PassStep& step, std::size_t low, std::size_t high) {
+    if (has(step.action->flips, *step.action->across)) std::swap(low, high);
+    std::vector<Name> inputs = vectors_[low];
+    inputs.insert(inputs.end(), vectors_[high].begin(), vectors_[high].end());
+    const std::vector<Name> outputs = apply(step, inputs, low);
+    if (swaps_at(*step.action, step.registers, low)) std::swap(low, high);
+    vectors_[low].assign(outputs.begin(), outputs.begin() + std::ssize(outputs) / 2);
+    vectors_[high].assign(outputs.begin() + std::ssize(outputs) / 2, outputs.end());
+  }
+
+  std::vector<Name> apply(const PassStep& step, const std::vector<Name>& inputs, std::size_t vector) {
+    const bool fuses = step.action->across && decide(true, program_.target().choices.fuses);
+    return write_formula_at(
+        program_, text_, *step.action->formula, inputs, position_of(*step.action),
+        {step.lanes, step.registers, loops_, vector},
+        {.leaves_residues_loose = true, .subtracts_aside = fuses, .fuses_butterflies = fuses});
   }
 
   Program& program_;
   const PlacedPass& placed_;
   KernelText text_;
-  Dimensions lanes_;
-  Dimensions registers_;
+  std::vector<PassStep> steps_;
   Dimensions loops_;
   std::vector<std::vector<Name>> vectors_;  // the atoms at each setting of the register dimensions
   std::map<std::pair<Buffer, long>, std::string> offsets_;

@@ -10,7 +10,7 @@ struct Place {
   Buffer buffer = Buffer::Home;
   std::vector<long>
       strides;            // in elements, by dimension; 0 for the lanes and for what the buffer does not span
-  bool is_split = false;  // whether complex atoms lie as a vector of each part
+  bool is_split = false;  // whether complex atoms lie as a vector of each part, and residues loose
   Mask flips = 0;         // the strides that are walked backwards
 
   friend bool operator==(const Place&, const Place&) = default;
@@ -21,9 +21,10 @@ struct PlacedPass {
   const Pass& pass;
   Place from;
   Place to;
-  Dimensions loop;   // that the kernel runs over, innermost first
-  Dimensions block;  // that the schedule runs over, innermost first
-  bool prefetches = false;
+  Dimensions loop;                  // that the kernel runs over, innermost first
+  Dimensions block;                 // that the schedule runs over, innermost first
+  bool prefetches_sources = false;  // of the next block
+  bool prefetches_results = false;
   bool streams = false;
 };
 

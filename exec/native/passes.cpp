@@ -1,5 +1,9 @@
 #include "exec/native/passes.hpp"
 
+#include <bit>
+
+#include "exec/native/program.hpp"
+
 namespace tiezip::native {
 namespace {
 
@@ -22,36 +26,56 @@ long vectors_in(const Row& row) {
   return std::ssize(row) + std::ranges::count_if(row, [](Type atom) { return atom.is_in(kComplexFloats); });
 }
 
-// As many as leave half of the registers for intermediate values.
-int most_register_bits(const Sweep& sweep, const Row& row, int lane_bits, const Target& target) {
-  long vectors = vectors_in(row);
+bool is_cached(const Sweep& sweep, const Row& row, const Target& target) {
+  return element_bytes(row) << sweep.order.size() <= target.first_cache_bytes;
+}
+
+// A pass of twice as many vectors as fit spills a few. That costs less than another pass, unless they are
+// many and come from beyond the first cache.
+int most_register_bits(const Sweep& sweep, const Row& row, const Target& target) {
   long size = 0;
   for (const Action& action : sweep.actions) {
-    vectors = std::max(vectors, vectors_in(action.result()));
     if (action.across) size = std::max(size, size_of(action));
   }
-  // Sixteen vectors that lie far apart would fall into one set of the cache, and evict one another.
-  const bool is_cached =
-      vectors * target.vector_bytes << (sweep.order.size() - lane_bits) <= target.first_cache_bytes;
-  int bits = is_cached || sweep.actions.empty() ? 4 : 3;
-  while (bits > 1 && (vectors << bits > target.vector_registers / 2 || (size * bits << bits) > kKernelSize))
-    --bits;
-  return bits;
+  const int fitting = fitting_register_bits(sweep.actions, row, target);
+  int bits = std::min(4, fitting < 3 || is_cached(sweep, row, target) ? fitting + 1 : fitting);
+  while (bits > 1 && (size * bits << bits) / 2 > kKernelSize) --bits;
+  return std::clamp(bits + target.choices.registers, 1, 4);
+}
+
+// Stores across these fall into one set of the first cache, where sixteen would evict one another.
+Dimensions far_dimensions(const Sweep& sweep, const Row& row, const Target& target) {
+  const long bytes = element_bytes(sweep.actions.empty() ? row : sweep.actions.back().result());
+  Dimensions far;
+  for (std::size_t bit = 0; bit < sweep.order.size(); ++bit) {
+    if (bytes << bit >= kSetPeriod && !is_cached(sweep, row, target)) far.push_back(sweep.order[bit]);
+  }
+  return far;
 }
 
 class Cutter {
  public:
   Cutter(const Sweep& sweep, Row row, int lane_bits, const Target& target)
       : order_(sweep.order),
+        far_(far_dimensions(sweep, row, target)),
+        far_bits_(3 + target.choices.far_registers),
         final_lanes_(order_.begin(), order_.begin() + lane_bits),
-        register_bits_(most_register_bits(sweep, row, lane_bits, target)),
         rest_(sweep.actions),
         lanes_(first_dimensions(lane_bits)),
         row_(std::move(row)) {}
 
   bool is_done() const { return rest_.empty() && lanes_ == final_lanes_; }
 
-  Pass next() {
+  // How many passes the rest would take.
+  int count(int register_bits) const {
+    Cutter rest = *this;
+    int passes = 0;
+    for (; !rest.is_done(); ++passes) rest.next(register_bits);
+    return passes;
+  }
+
+  Pass next(int register_bits) {
+    register_bits_ = register_bits;
     Pass pass{.lanes_in = lanes_, .row_in = row_};
     take_actions(pass);
     settle_lanes(pass);
@@ -67,6 +91,8 @@ class Cutter {
   bool make_register(Pass& pass, int dimension) const {
     if (has(pass.registers, dimension)) return true;
     if (std::ssize(pass.registers) == register_bits_) return false;
+    const auto is_far = [&](int each) { return has(far_, each); };
+    if (is_far(dimension) && std::ranges::count_if(pass.registers, is_far) == far_bits_) return false;
     pass.registers.push_back(dimension);
     return true;
   }
@@ -99,8 +125,10 @@ class Cutter {
   }
 
   Dimensions order_;
+  Dimensions far_;
+  int far_bits_;  // the most of those in a pass
   Dimensions final_lanes_;
-  int register_bits_;
+  int register_bits_ = 0;
   std::span<const Action> rest_;
   Dimensions lanes_;
   Row row_;
@@ -114,11 +142,32 @@ long instruction_count(const Formula& formula) {
   return size;
 }
 
+int fitting_register_bits(std::span<const Action> actions, const Row& row, const Target& target) {
+  long vectors = std::max(vectors_in(row), 1L);
+  for (const Action& action : actions) vectors = std::max(vectors, vectors_in(action.result()));
+  return std::max(1,
+                  static_cast<int>(std::bit_width<unsigned long>(target.vector_registers / 2 / vectors)) - 1);
+}
+
+std::optional<Pass> as_one_pass(const Sweep& sweep, const Row& row, int lane_bits, const Target& target) {
+  const Dimensions lanes = first_dimensions(lane_bits);
+  const Dimensions registers = without(sweep.order, lanes);
+  long size = 0;
+  for (const Action& action : sweep.actions) size += size_of(action) << registers.size() >> 1;
+  if (sweep.actions.empty() || registers.empty() || size > kKernelSize ||
+      std::ssize(registers) > fitting_register_bits(sweep.actions, row, target))
+    return std::nullopt;
+  return Pass{sweep.actions, registers, lanes, lanes, row, sweep.actions.back().result()};
+}
+
 std::vector<Pass> cut_into_passes(const Sweep& sweep, Row row, int lane_bits, const Target& target) {
+  int bits = most_register_bits(sweep, row, target);
   Cutter cutter(sweep, std::move(row), lane_bits, target);
   std::vector<Pass> passes;
   do {
-    passes.push_back(cutter.next());
+    // Passes are made as even as their number allows.
+    while (bits > 2 && cutter.count(bits - 1) <= cutter.count(bits)) --bits;
+    passes.push_back(cutter.next(bits));
   } while (!cutter.is_done());
   passes.back().lane_flips = static_cast<int>(sweep.flipped_bits() % (1 << lane_bits));
   return passes;

@@ -7,6 +7,9 @@
 
 namespace tiezip::native {
 
+// Addresses that differ by a multiple of this fall into one set of the first cache.
+inline constexpr long kSetPeriod = 4096;
+
 // What is done between loading some vectors and storing them.
 struct Pass {
   std::span<const Action> actions;
@@ -21,8 +24,14 @@ struct Pass {
 // An estimate, for one vector.
 long instruction_count(const Formula& formula);
 
-// Cuts a sweep into at least one pass. A dimension enters or leaves the lanes once at most, so a sweep that
-// does not permute keeps each element in its place.
+// The most register dimensions that leave half of the registers for intermediate values.
+int fitting_register_bits(std::span<const Action> actions, const Row& row, const Target& target);
+
+// The whole of a sweep that does not permute, if that fits the registers and is quick to compile.
+std::optional<Pass> as_one_pass(const Sweep& sweep, const Row& row, int lane_bits, const Target& target);
+
+// Cuts a sweep without swaps into at least one pass. A dimension enters or leaves the lanes once at most, so
+// a sweep that does not permute keeps each element in its place.
 std::vector<Pass> cut_into_passes(const Sweep& sweep, Row row, int lane_bits, const Target& target);
 
 }  // namespace tiezip::native

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "exec/native/formula_text.hpp"
-
 namespace tiezip::native {
 namespace {
 
@@ -73,8 +71,9 @@ class PositionWriter {
 
   // A modular product costs more than a complex one, so its table may be larger.
   long largest_table(Type type) const {
-    return type.is_in(Base::Mod) ? 16 * program_.target().second_cache_bytes
-                                 : 2 * program_.target().first_cache_bytes;
+    const Target& target = program_.target();
+    return scaled(type.is_in(Base::Mod) ? 16 * target.second_cache_bytes : 2 * target.first_cache_bytes,
+                  target.choices.table);
   }
 
   // An entry of the table over some dimensions, which is laid out in the order in which it is read.
@@ -107,9 +106,9 @@ class PositionWriter {
 
 std::vector<Name> write_formula_at(Program& program, KernelText& text, const Formula& formula,
                                    const std::vector<Name>& inputs, const Index& position,
-                                   const Tiling& tiling) {
+                                   const Tiling& tiling, Liberties liberties) {
   PositionWriter writer(program, text, position, tiling);
-  return write_formula(text, formula, inputs, writer.positions());
+  return write_formula(text, formula, inputs, writer.positions(), liberties);
 }
 
 }  // namespace tiezip::native

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/native/formula_text.hpp"
 #include "exec/native/index.hpp"
 #include "exec/native/program.hpp"
 
@@ -16,6 +17,6 @@ struct Tiling {
 // Writes a formula on one vector, with the counters and the tables of roots that its position needs.
 std::vector<Name> write_formula_at(Program& program, KernelText& text, const Formula& formula,
                                    const std::vector<Name>& inputs, const Index& position,
-                                   const Tiling& tiling);
+                                   const Tiling& tiling, Liberties liberties = {});
 
 }  // namespace tiezip::native

@@ -47,14 +47,17 @@ long element_bytes(const Row& row) {
 
 long stack_room(long bytes) { return (bytes + 63) / 64 * 64 + (bytes >= 1024 ? 5 * 64 : 0); }
 
-bool is_worth_sharing(long bytes) { return bytes >= kSharedBytes; }
-
 Program::Program(const Plan& plan, const Target& target, Routes routes)
     : plan_(plan), target_(target), routes_(routes), most_lane_bits_(choose_lane_bits(plan, target)) {
   for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
     for (const std::size_t column : *columns)
-      add_array({"kCaller", atom_bytes(plan.main.columns[column].atom) << plan.main.columns[column].level});
+      add_array({"kCaller", atom_bytes(plan.main.columns[column].atom)
+                                << (plan.main.columns[column].level + target.row_bits)});
   }
+}
+
+bool Program::is_worth_sharing(long bytes) const {
+  return bytes >= scaled(kSharedBytes, target_.choices.sharing);
 }
 
 int Program::add_array(Array array) {
@@ -129,20 +132,17 @@ NodeId Program::add_node(Node node) {
 }
 
 NodeId Program::pass(const KernelText::Finished& kernel) {
-  const auto [entry, is_new] = kernels_.try_emplace({kernel.lanes, kernel.body}, kernels_.size());
-  if (is_new) {
-    definitions_[kernel.lanes] += fmt::format(
-        "\nbool kernel{}(void* const* arrays, const long* numbers, long block, long origin) {{\n{}}}\n",
-        entry->second, kernel.body);
-    kernel_lines_ += std::ranges::count(kernel.body, '\n');
-  }
+  const auto [entry, is_new] = kernels_.try_emplace({kernel.lanes, kernel.body}, Kernel{kernels_.size()});
+  if (is_new) kernel_lines_ += std::ranges::count(kernel.body, '\n');
+  definitions_.try_emplace(kernel.lanes);
+  const std::size_t row = add_numbers(kernel.numbers);
+  entry->second.rows.insert(row);
   Footprints footprints = kernel.footprints;
   std::erase_if(footprints,
                 [&](const Footprint& footprint) { return arrays_[footprint.array].owner == "kThread"; });
-  return add_node(
-      {"kPass", false,
-       fmt::format("0, {}, 0, lanes{}::kernel{}", add_numbers(kernel.numbers), kernel.lanes, entry->second),
-       kernel.work, footprints});
+  return add_node({"kPass", false,
+                   fmt::format("0, {0}, 0, lanes{1}::kernel{2}_{0}", row, kernel.lanes, entry->second.number),
+                   kernel.work, footprints});
 }
 
 NodeId Program::parent(std::string_view shape, bool is_shared, std::size_t bits,

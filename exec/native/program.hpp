@@ -28,8 +28,6 @@ long element_bytes(const Row& row);
 
 // What an array takes of the stack, so that the next one is aligned and starts in another set of the cache.
 long stack_room(long bytes);
-// Whether a list of that size is.
-bool is_worth_sharing(long bytes);
 
 // A node of the schedule. See runtime/schedule.inc.
 using NodeId = int;
@@ -49,6 +47,8 @@ class Program {
   Program(const Plan& plan, const Target& target, Routes routes);
 
   const Target& target() const { return target_; }
+  // Whether a list of that size is.
+  bool is_worth_sharing(long bytes) const;
   // A vector has as many lanes as fit the widest atom. A loop, which may shuffle them in any way, has at
   // most 16.
   int loop_lane_bits() const { return std::min(most_lane_bits_, 4); }
@@ -95,8 +95,13 @@ class Program {
     double work = 0;        // in statements run
     Footprints footprints;  // within a stage or a loop
   };
+  struct Kernel {
+    std::size_t number = 0;
+    std::set<std::size_t> rows;  // of numbers, with which it is called
+  };
   using Slot = std::tuple<Buffer, Type, long>;  // the last counts earlier atoms of that type in the row
 
+  std::string kernels_text(int lanes) const;
   std::string body(long stack_bytes) const;
   int add_array(Array array);
   std::size_t add_numbers(const std::vector<long>& numbers);
@@ -118,8 +123,8 @@ class Program {
   std::map<int, long> stage_lists_;
   std::map<std::string, int> tables_;
   std::map<std::vector<std::uint32_t>, int> route_tables_;
-  std::map<std::pair<int, std::string>, int> kernels_;
-  std::map<int, std::string> definitions_;  // by the number of lanes
+  std::map<std::pair<int, std::string>, Kernel> kernels_;
+  std::map<int, std::string> definitions_;  // of tables, by the number of lanes
   std::string route_text_;
   long kernel_lines_ = 0;
   std::map<std::vector<long>, std::size_t> number_rows_;

@@ -234,14 +234,15 @@ Body Routines::write_main() {
   const Routine main = unroller_.with_moves_merged(plan_.main);
   sweeps_maps_ = std::ranges::all_of(
       main.operations, [](const Operation& operation) { return std::holds_alternative<Stage>(operation); });
+  const Batch rows{.high = program_.target().row_bits};
   std::vector<Location> columns;
   for (const auto* list : {&main.inputs, &main.outputs}) {
     for (const std::size_t column : *list) {
-      const int level = main.columns[column].level;
+      const int level = main.columns[column].level + rows.high;
       columns.push_back({static_cast<int>(columns.size()), level, Index::natural(level)});
     }
   }
-  return Writer(*this, plan_.routines.size(), main, {}, columns).write();
+  return Writer(*this, plan_.routines.size(), main, rows, columns).write();
 }
 
 const Body& Routines::body(std::size_t routine, Batch batch, const Layout& layout) {

@@ -22,16 +22,24 @@ class StageWriter {
   NodeId write(std::size_t procedure, const Row& row, Buffer from, Buffer to) {
     const auto call = std::tuple(procedure, row, from, to);
     if (const auto known = written_.find(call); known != written_.end()) return known->second;
-    const bool is_leaf =
-        flattener_.procedure(procedure).level == program_.lane_bits() + 1 &&
-        (!flattener_.is_uniform(procedure) || (from == to && !flattener_.pieces(procedure).empty()));
-    const NodeId node = is_leaf ? write_leaf(program_, flattener_, procedure, row,
-                                             flattener_.result(procedure, row), from, to)
-                                : write_pieces(procedure, row, from, to);
-    return written_[call] = node;
+    return written_[call] = write_new(procedure, row, from, to);
   }
 
  private:
+  NodeId write_new(std::size_t procedure, const Row& row, Buffer from, Buffer to) {
+    const int register_bits = flattener_.procedure(procedure).level - program_.lane_bits();
+    const bool is_uniform = flattener_.is_uniform(procedure);
+    if (!is_uniform && register_bits <= fitting_register_bits({}, row, program_.target())) {
+      const std::optional<Sweep> sweep = flattener_.with_swaps(procedure);
+      if (const auto pass =
+              sweep ? as_one_pass(*sweep, row, program_.lane_bits(), program_.target()) : std::nullopt)
+        return write_whole(program_, *pass, from, to);
+    }
+    if (register_bits == 1 && (!is_uniform || (from == to && !flattener_.pieces(procedure).empty())))
+      return write_leaf(program_, flattener_, procedure, row, flattener_.result(procedure, row), from, to);
+    return write_pieces(procedure, row, from, to);
+  }
+
   // Each permutation goes to the other buffer, so the first piece goes where the last will end in `to`.
   NodeId write_pieces(std::size_t procedure, Row row, Buffer from, Buffer to) {
     const int level = flattener_.procedure(procedure).level;

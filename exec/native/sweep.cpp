@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "exec/plan/formula.hpp"
+
 namespace tiezip::native {
 namespace {
 
@@ -18,6 +20,16 @@ Dimensions as_read_by(const Formula& formula, const Dimensions& position) {
   Dimensions read;
   for (const int bit : formula.position_bits) read.push_back(bit == kNoDimension ? bit : position[bit]);
   return read;
+}
+
+// Makes `low` stand for both, which are the halves in `dimension`. False if it cannot.
+bool take_twin(Action& low, const Action& high, int dimension) {
+  if (low.across != high.across || low.position != high.position || low.swaps != high.swaps) return false;
+  if (low.formula == high.formula || *low.formula == *high.formula) return true;
+  Formula swapped = *high.formula;
+  swap_outputs(swapped);
+  low.swaps |= Mask{1} << dimension;
+  return low.across && *low.formula == swapped;
 }
 
 }  // namespace
@@ -109,6 +121,34 @@ void Flattener::append(const PlanStep& step, Dimensions& window, Sweep& sweep) c
     for (const PlanStep& inner : procedures_[split.low]->steps) append(inner, window, sweep);
     window.insert(window.begin() + split.bit, dimension);
   }
+}
+
+bool Flattener::append_with_swaps(std::size_t procedure, const Dimensions& window, Sweep& sweep) const {
+  for (const PlanStep& step : procedures_[procedure]->steps) {
+    if (formula_of(step)) {
+      Dimensions same = window;
+      append(step, same, sweep);
+      continue;
+    }
+    const auto* split = std::get_if<SplitStep>(&step);
+    if (!split) return false;
+    const Dimensions half = without(window, {window[split->bit]});
+    const std::size_t first = sweep.actions.size();
+    if (!append_with_swaps(split->low, half, sweep)) return false;
+    if (split->low == split->high) continue;
+    Sweep high;
+    if (!append_with_swaps(split->high, half, high) || first + high.actions.size() != sweep.actions.size())
+      return false;
+    for (std::size_t i = 0; i < high.actions.size(); ++i) {
+      if (!take_twin(sweep.actions[first + i], high.actions[i], window[split->bit])) return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Sweep> Flattener::with_swaps(std::size_t procedure) const {
+  Sweep sweep{.order = first_dimensions(procedures_[procedure]->level)};
+  return append_with_swaps(procedure, sweep.order, sweep) ? std::optional(sweep) : std::nullopt;
 }
 
 std::vector<Piece> Flattener::pieces(std::size_t procedure) const {

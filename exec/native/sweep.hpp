@@ -41,6 +41,7 @@ struct Action {
   std::optional<int> across;  // of an exchange
   Dimensions position;        // lowest bit first
   Mask flips = 0;             // the dimensions whose complement it takes for a bit of the index
+  Mask swaps = 0;             // an exchange swaps its outputs where an odd number of these are set
 
   Row result() const;
 };
@@ -80,11 +81,15 @@ class Flattener {
   std::optional<Row> result(std::span<const PlanStep> steps) const;
   // None of them is idle.
   std::vector<Piece> pieces(std::size_t procedure) const;
+  // As one sweep, if it only exchanges and maps, and its halves differ only by swapped outputs. It takes time
+  // in proportion to the list.
+  std::optional<Sweep> with_swaps(std::size_t procedure) const;
 
  private:
   void note(const Procedure& procedure);
   bool is_uniform(const PlanStep& step) const;
   void append(const PlanStep& step, Dimensions& window, Sweep& sweep) const;
+  bool append_with_swaps(std::size_t procedure, const Dimensions& window, Sweep& sweep) const;
 
   std::vector<const Procedure*> procedures_;
   std::list<Procedure> added_;

@@ -10,7 +10,8 @@ Target this_machine(const NativeOptions& options) {
   Target target;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2")) target.vector_bytes = 32;
-  if (__builtin_cpu_supports("avx512bw")) target = {.vector_bytes = 64, .vector_registers = 32};
+  if (__builtin_cpu_supports("avx512bw") && options.vector_bytes != 32)
+    target = {.vector_bytes = 64, .vector_registers = 32};
 #else
   target.vector_registers = 32;
 #endif

@@ -12,6 +12,8 @@ struct Target {
   int vector_registers = 16;
   long first_cache_bytes = 32 << 10;
   long second_cache_bytes = 512 << 10;
+  int row_bits = 0;  // it runs on 2^row_bits lists, which lie one after another in each column
+  Choices choices;
 };
 
 // This machine, but for what `options` name.

@@ -25,6 +25,17 @@ Json summary(const std::string& spec, Arguments arguments) {
   return Json::parse(outcome.out);
 }
 
+TEST_CASE("--tune takes the native engine, changes no value, and is refused where it means nothing") {
+  const Json tuned = summary("transforms", {"wht", "--values", "1 0 1 0 0 1 1 0", "--tune", "0.001"});
+  CHECK(tuned["engine"] == "native");
+  CHECK(tuned["values"] == Json{"4", "2", "0", "-2", "0", "2", "0", "2"});
+  CHECK_CONTAINS(run("paper", {"sms", "--random", "2", "--tune", "1", "--engine", "cube"}).err,
+                 "only the native engine");
+  CHECK_CONTAINS(run("paper", {"sms", "--random", "2", "--tune", "1", "--type", "rat"}).err, "no effect");
+  for (const char* seconds : {"-1", "nan", "soon"})
+    CHECK(run("paper", {"sms", "--random", "2", "--tune", seconds}).exit == 2);
+}
+
 TEST_CASE("run reports the paper's example") {
   Json result = summary("paper", {"sms", "--values", "4 1 3 7", "--threads", "2", "--repeat", "3"});
   CHECK(result.erase("seconds") == 1);

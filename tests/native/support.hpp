@@ -1,10 +1,27 @@
 #pragma once
 
+#include <cstdlib>
 #include <random>
 
 #include "exec/native/native.hpp"
 
 namespace tiezip::test {
+
+// Sets a variable of the environment while it lives.
+class Variable {
+ public:
+  Variable(const char* name, const std::string& value) : name_(name) {
+    if (const char* old = std::getenv(name)) old_ = old;
+    ::setenv(name, value.c_str(), 1);
+  }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { old_ ? ::setenv(name_, old_->c_str(), 1) : ::unsetenv(name_); }
+
+ private:
+  const char* name_;
+  std::optional<std::string> old_;
+};
 
 inline Type type_named(const std::string& name) { return *Type::named(name); }
 

@@ -88,6 +88,37 @@ bool run_children(const Node& node, void** arrays, char* stack, long block, long
   return overflowed;
 }
 
+// The same walk as straight code, which a short list gains by. Only a small schedule is worth compiling so.
+constexpr int kRoot = sizeof kNodes / sizeof *kNodes - 1;
+
+template <int N> bool run_known(void** arrays, char* stack, long block, long origin);
+
+template <int N, int Child = 0> INLINE bool run_known_children(void** arrays, char* stack, long block, long origin) {
+  constexpr Node node = kNodes[N];
+  if constexpr (Child == node.count) {
+    return false;
+  } else {
+    const long start = origin + (node.shape == kFork ? long(Child) << node.bits : 0);
+    const bool overflowed = run_known<kChildren[node.first + Child]>(arrays, stack, block, start);
+    return run_known_children<N, Child + 1>(arrays, stack, block, origin) | overflowed;
+  }
+}
+
+template <int N> bool run_known(void** arrays, char* stack, long block, long origin) {
+  constexpr Node node = kNodes[N];
+  if constexpr (kRoot > 12 || node.shape == kPass) {
+    return run_alone(kNodes[N], arrays, stack, block, origin);
+  } else if constexpr (node.shape == kRepeat) {
+    bool overflowed = false;
+    for (long i = 0; i < 1L << node.bits; ++i) {
+      overflowed |= run_known_children<N>(arrays, stack, block << node.bits | i, origin);
+    }
+    return overflowed;
+  } else {
+    return run_known_children<N>(arrays, node.shape == kBind ? bind(kNodes[N], arrays, stack) : stack, 0, origin);
+  }
+}
+
 #ifdef _OPENMP
 constexpr bool kHasThreads = true;
 
@@ -186,9 +217,9 @@ void* create() {
 int run(void* made, void* const* columns, int threads) {
   State& state = *static_cast<State*>(made);
   if (!take_columns(state, columns)) return 2;
-  const Node& root = kNodes[sizeof kNodes / sizeof *kNodes - 1];
   Worker& first = *state.workers[0];
 #ifdef _OPENMP
+  const Node& root = kNodes[kRoot];
   state.threads = 1;
   while (root.is_worth_sharing && state.threads < threads && state.threads < kMostThreads && hire(state, state.threads)) {
     ++state.threads;
@@ -199,6 +230,6 @@ int run(void* made, void* const* columns, int threads) {
     return state.overflowed;
   }
 #endif
-  return run_alone(root, first.arrays, first.stack, 0, 0);
+  return run_known<kRoot>(first.arrays, first.stack, 0, 0);
 }
 )runtime"

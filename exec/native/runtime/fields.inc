@@ -50,6 +50,24 @@ template <class T, T P> struct Residues : Numbers<T> {
       return subtract(weave<OddLanes>((V)even, (V)odd), weave<OddLanes>((V)even_multiple, (V)odd_multiple));
     }
   }
+
+  // These take and give numbers up to 4 P, which must fit. A product is below 2 P.
+  template <int Multiple> static INLINE V below(V a) { return least(a, a - Multiple * P); }
+  static INLINE V add_loosely(V a, V b) { return a + b; }
+  template <int Multiple> static INLINE V subtract_loosely(V a, V b) { return a + Multiple * P - b; }
+  static INLINE V scale_loosely(V a, V factor) {
+    if constexpr (sizeof(T) == 8 || kLanes == 1) {
+      return scale(a, factor);
+    } else {
+      using W = Vector<u64, (kLanes + 1) / 2>;
+      constexpr T kMinusInverse = -inverse_of_modulus();
+      const W even = widening_product((W)a, (W)factor);
+      const W odd = widening_product((W)a >> 32, (W)factor >> 32);
+      return weave<OddLanes>((V)(even + widening_product(widening_product(even, W{} + kMinusInverse), W{} + P)),
+                             (V)(odd + widening_product(widening_product(odd, W{} + kMinusInverse), W{} + P)));
+    }
+  }
+
   static INLINE V multiply(V a, V b) { return scale(scale(a, b), V{} + kRadixSquared); }
   static OUTLINE V divide(V a, V b) {
     V square = scale(b, V{} + kRadixSquared);
@@ -118,6 +136,14 @@ template <class T> struct Complexes {
   static INLINE V subtract(V a, V b) { return {a.re - b.re, a.im - b.im}; }
   static INLINE V multiply(V a, V b) { return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; }
   static INLINE V scale(V a, V factor) { return multiply(a, factor); }
+  // With these a butterfly is six fused operations: a + b w, and from that a - b w.
+  static INLINE V add_scaled(V a, V b, V w) {
+    return {a.re + b.re * w.re - b.im * w.im, a.im + b.re * w.im + b.im * w.re};
+  }
+  static INLINE V mirror(V a, V sum) {
+    const R two = rounded(R{} + 2);
+    return {a.re * two - sum.re, a.im * two - sum.im};
+  }
   static INLINE V stretch(V a, V real) { return {a.re * real.re, a.im * real.re}; }
   static INLINE V times_i(V a) { return {-a.im, a.re}; }
   static INLINE V times_minus_i(V a) { return {a.im, -a.re}; }

@@ -171,6 +171,14 @@ template <class T> struct Floats : Numbers<T> {
 
   static INLINE V add(V a, V b) { return a + b; }
   static INLINE V subtract(V a, V b) { return a - b; }
+  // The same bits, from the multipliers, which some processors have beside their adders.
+  static INLINE V subtract_aside(V a, V b) {
+#ifdef __FMA__
+    return a - b * rounded(V{} + 1);
+#else
+    return a - b;
+#endif
+  }
   static INLINE V multiply(V a, V b) { return rounded(a * b); }
   static INLINE V divide(V a, V b) { return rounded(a / b); }
   static INLINE V negate(V a) { return -a; }

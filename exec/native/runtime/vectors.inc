@@ -122,9 +122,9 @@ template <class Atom> INLINE void gather(Atom* to, const Atom* from, const u32* 
   for (int i = 0; i < kLanes; ++i) to[i] = from[sources[i]];
 }
 
-template <class Atom> INLINE void prefetch(const Atom* vector) {
+template <bool Writing, class Atom> INLINE void prefetch(const Atom* vector) {
 #pragma GCC unroll 2
-  for (int byte = 0; byte < kLanes * int(sizeof(Atom)); byte += 64) __builtin_prefetch((const char*)vector + byte, 0, 2);
+  for (int byte = 0; byte < kLanes * int(sizeof(Atom)); byte += 64) __builtin_prefetch((const char*)vector + byte, Writing, 2);
 }
 
 // A streaming write goes round the caches, where the machine and the address allow it.
