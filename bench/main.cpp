@@ -1,176 +1,94 @@
-#include <chrono>
-#include <cmath>
-#include <cstring>
-#include <random>
+#include <fstream>
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
-#include <sys/resource.h>
 
-#include "bench/peers.hpp"
-#include "exec/cube/cube.hpp"
-#include "exec/native/native.hpp"
-#include "exec/passes/pipeline.hpp"
-#include "rewriter/base/error.hpp"
-#include "rewriter/specialise/specialiser.hpp"
-#include "workspace/specs.hpp"
+#include "bench/report.hpp"
+#include "exec/native/target.hpp"
+#include "rewriter/base/files.hpp"
 
 namespace tiezip::bench {
 namespace {
 
-constexpr int kRounds = 15;
-constexpr double kRoundSeconds = 0.004;
-
-struct Settings {
+struct Options {
   std::vector<std::string> names;
-  std::vector<int> levels = {12, 16, 20};
-  int threads = 1;
-  NativeOptions native;
+  std::vector<int> levels = {8, 12, 16, 20};
+  Rules rules{.threads = {1, 2}};
+  bool is_avx2 = false;
+  bool compares_errors = false;
+  bool writes = false;
 };
 
-Plan plan_for(const Benchmark& benchmark, int level) {
-  const std::shared_ptr<const Spec> spec =
-      open_spec(fmt::format("{}/{}.pwl", TIEZIP_SOURCE_DIR, benchmark.spec));
-  TermStore store;
-  Specialiser specialiser(*spec, store, Purpose::Running);
-  Budget budget;
-  const Abstraction function =
-      specialiser.function(std::string(benchmark.function), Type::named(benchmark.type));
-  return make_plan(store, function, std::vector(function.parameters.size(), level), budget,
-                   {.forks_only_ties = true});
+bool is_wanted(const Benchmark& benchmark, const std::vector<std::string>& names) {
+  if (names.empty()) return benchmark.goal.has_value();
+  const std::string_view word = benchmark.function.substr(0, benchmark.function.find(' '));
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return name == word || name == fmt::format("{}:{}", word, benchmark.type) || name == benchmark.spec ||
+           (name == "others" && !benchmark.goal);
+  });
 }
 
-std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>& which) {
-  std::vector<Column> columns;
-  columns.reserve(which.size());
-  for (const std::size_t column : which)
-    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.main.columns[column].level);
-  return columns;
+std::string processor_name() {
+  std::map<std::string, std::string> fields;
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string name, value; std::getline(file, name, ':') && std::getline(file, value);)
+    fields.emplace(CLI::detail::trim_copy(name), CLI::detail::trim_copy(value));
+  return fmt::format("{} (family {}, model {})", fields["model name"], fields["cpu family"], fields["model"]);
 }
 
-template <class T>
-std::span<T> parts_of(Column& column) {
-  return {static_cast<T*>(column.data()), column.size() * column.element_bytes() / sizeof(T)};
+// The compiler must not use the further registers and shuffles of AVX-512 either.
+void limit_to_avx2(Rules& rules) {
+  rules.native.vector_bytes = 32;
+  const char* compiler = std::getenv("CXX");
+  ::setenv("CXX", fmt::format("{} -mno-avx512f", compiler ? compiler : "c++").c_str(), 1);
 }
 
-void fill_randomly(Column& column, std::mt19937_64& random) {
-  const auto real = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
-  if (column.type().is_in({Base::F32, Base::C64})) {
-    std::ranges::generate(parts_of<float>(column), real);
-  } else if (column.type().is_in(kFloats)) {
-    std::ranges::generate(parts_of<double>(column), real);
-  } else if (column.type() == Base::Bool) {
-    std::ranges::generate(parts_of<bool>(column), [&] { return real() < 0; });
-  } else {
-    for (std::size_t i = 0; i < column.size(); ++i)
-      column.set(i, convert(Value::of(random()), Base::U64, column.type()));
-  }
-}
-
-template <class T>
-double relative_error(std::span<T> found, std::span<T> expected) {
-  double error = 0;
-  double norm = 0;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    error += std::pow(found[i] - expected[i], 2);
-    norm += std::pow(expected[i], 2);
-  }
-  return std::sqrt(error / norm);
-}
-
-bool agrees(Column& found, Column& expected) {
-  if (found.type() == Base::C64)
-    return relative_error(parts_of<float>(found), parts_of<float>(expected)) < 1e-6;
-  if (found.type() == Base::C128)
-    return relative_error(parts_of<double>(found), parts_of<double>(expected)) < 1e-14;
-  return std::ranges::equal(parts_of<char>(found), parts_of<char>(expected));
-}
-
-// The mean of as many runs as fill a round, after one that warms the caches.
-double time_round(const std::function<void()>& run) {
-  using Clock = std::chrono::steady_clock;
-  run();
-  const Clock::time_point start = Clock::now();
-  for (long runs = 0, batch = 1;; batch *= 2) {
-    for (; runs < batch; ++runs) run();
-    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    if (seconds >= kRoundSeconds) return seconds / static_cast<double>(runs);
-  }
-}
-
-double median(std::vector<double> seconds) {
-  std::ranges::sort(seconds);
-  return seconds[seconds.size() / 2];
-}
-
-std::string compile_time(const NativeKernel& kernel) {
-  return kernel.compile_seconds() == 0 ? "cached" : fmt::format("{:.2f}", kernel.compile_seconds());
-}
-
-void compare(const Benchmark& benchmark, int level, const Settings& settings) {
-  const Plan plan = plan_for(benchmark, level);
-  NativeKernel kernel(plan, settings.native);
-  std::vector<Column> in = columns_for(plan, plan.main.inputs);
-  std::vector<Column> out = columns_for(plan, plan.main.outputs);
-  const std::function<void()> theirs = benchmark.peer.prepare(in, out);
-  const std::function<void()> ours = [&] { static_cast<void>(kernel.run(in, out, settings.threads)); };
-  std::mt19937_64 random(level);
-  for (Column& column : in) fill_randomly(column, random);
-
-  theirs();
-  std::vector<Column> expected =
-      benchmark.peer.computes_the_same ? columns_for(plan, plan.main.outputs) : run_on_cube(plan, in).outputs;
-  for (std::size_t i = 0; i < out.size() && benchmark.peer.computes_the_same; ++i)
-    std::ranges::swap_ranges(parts_of<char>(out[i]), parts_of<char>(expected[i]));
-  ours();
-  if (!std::ranges::equal(out, expected, agrees))
-    throw Error(fmt::format("{} on {} is wrong at n = {}", benchmark.function, benchmark.type, level));
-
-  std::vector<double> our_seconds;
-  std::vector<double> their_seconds;
-  for (int round = 0; round < kRounds; ++round) {
-    our_seconds.push_back(time_round(ours));
-    their_seconds.push_back(time_round(theirs));
-  }
-  fmt::print("| {} | {} | {} | {:.2f} | {} | {:.2f} | {:.2f} | {} |\n", benchmark.function, benchmark.type,
-             level, median(our_seconds) * 1e6, benchmark.peer.name, median(their_seconds) * 1e6,
-             median(their_seconds) / median(our_seconds), compile_time(kernel));
+void print_cell(const Benchmark& benchmark, const Cell& cell) {
+  const auto unless_zero = [](double number) { return number > 0 ? fmt::format("{:.2f}", number) : ""; };
+  fmt::print("| {} | {} | {} | {} | {:.2f} | {:.2f} | {} | {} | {} | {} |\n", benchmark.function,
+             benchmark.type, cell.level, cell.threads, cell.ours * 1e6, cell.untuned / cell.ours,
+             cell.best_peer, unless_zero(cell.lead()), unless_zero(cell.copy > 0 ? cell.ours / cell.copy : 0),
+             unless_zero(cell.compile_seconds));
   std::fflush(stdout);
 }
 
-// It runs first, so that the process's peak memory is its own.
-void measure_large_fft(const Settings& settings) {
-  constexpr int kLevel = 24;
-  NativeKernel kernel(plan_for({"library/transforms", "fft", "c128"}, kLevel), settings.native);
-  Column in(Base::C128, 1 << kLevel);
-  Column out(Base::C128, in.size());
-  std::mt19937_64 random(in.size());
-  fill_randomly(in, random);
-  static_cast<void>(kernel.run({&in, 1}, {&out, 1}, settings.threads));
-  rusage usage{};
-  ::getrusage(RUSAGE_SELF, &usage);
-  Column expected(Base::C128, in.size());
-  reference_fft(in, expected);
-  fmt::print("fft of 2^{} c128: {:.1e} of the norm from FFTW; the process peaks at {:.2f} times the data\n\n",
-             kLevel, relative_error(parts_of<double>(out), parts_of<double>(expected)),
-             1024.0 * usage.ru_maxrss / parts_of<char>(in).size());
-  if (!agrees(out, expected)) throw Error("the large fft is wrong");
+void measure(const Benchmark& benchmark, const Options& options, Report& report) {
+  std::map<int, std::vector<Cell>> by_threads;
+  for (const int level : options.levels) {
+    if (level > benchmark.highest_level) continue;
+    for (const Cell& cell : hold_contest(benchmark, level, options.rules)) {
+      print_cell(benchmark, cell);
+      if (benchmark.goal && !cell.best_peer.empty()) by_threads[cell.threads].push_back(cell);
+    }
+  }
+  for (const auto& [threads, cells] : by_threads) report.lines.push_back({&benchmark, threads, cells});
 }
 
-void run_benchmarks(const Settings& settings) {
-  const auto is_wanted = [&](std::string_view name) {
-    return settings.names.empty() || std::ranges::count(settings.names, name) > 0;
-  };
-  if (is_wanted("large")) measure_large_fft(settings);
+void run_contests(const Options& options) {
+  Report report{fmt::format("{}, with vectors of {} bytes.", processor_name(),
+                            native::this_machine(options.rules.native).vector_bytes),
+                options.levels};
   fmt::print(
-      "| function | type | n | ours, µs | peer | peer, µs | peer over ours | compiling, s "
-      "|\n|---|---|--:|--:|---|--:|--:|--:|\n");
+      "| function | type | n | threads | ours, µs | untuned over ours | best peer | peer over ours | ours "
+      "over "
+      "memcpy | compiling, s |\n|---|---|--:|--:|--:|--:|---|--:|--:|--:|\n");
   for (const Benchmark& benchmark : benchmarks()) {
-    const std::string_view name = benchmark.function.substr(0, benchmark.function.find(' '));
-    if (!is_wanted(name) && !is_wanted(fmt::format("{}:{}", name, benchmark.type))) continue;
-    for (const int level : settings.levels) {
-      if (level <= benchmark.highest_level) compare(benchmark, level, settings);
-    }
+    if (is_wanted(benchmark, options.names)) measure(benchmark, options, report);
+  }
+  if (report.lines.empty()) return;
+  fmt::print("\n{}", table_of(report));
+  if (!options.writes) return;
+  const std::filesystem::path docs = TIEZIP_SOURCE_DIR "/docs";
+  replace_section(docs / "benchmarks.md", options.is_avx2 ? "AVX2" : "peers", table_of(report));
+  if (!options.is_avx2) write_file(docs / "images/peers.svg", plot_of(report));
+}
+
+void run(Options options) {
+  if (options.is_avx2) limit_to_avx2(options.rules);
+  if (!options.compares_errors) return run_contests(options);
+  for (const Benchmark& benchmark : benchmarks()) {
+    if (benchmark.task != Task::Fourier || !is_wanted(benchmark, options.names)) continue;
+    for (const int level : options.levels) compare_errors(benchmark, level, options.rules);
   }
 }
 
@@ -178,17 +96,22 @@ void run_benchmarks(const Settings& settings) {
 }  // namespace tiezip::bench
 
 int main(int argc, char** argv) try {
-  tiezip::bench::Settings settings;
+  tiezip::bench::Options options;
   CLI::App app("Times tiezip's native engine beside its peers");
-  app.add_option("names", settings.names, "Such as fft, fft:c64 or large; all if none");
-  app.add_option("-n", settings.levels, "Levels")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(CLI::Range(0, 28));
-  app.add_option("--threads", settings.threads, "Our threads; peers have one")->check(CLI::PositiveNumber);
-  app.add_option("--vector-bytes", settings.native.vector_bytes)->check(CLI::IsMember({16, 32, 64}));
+  app.add_option("names", options.names,
+                 "Such as fft, fft:c64, bench/networks or others; by default those that have a goal");
+  const auto add_list = [&](const char* name, std::vector<int>& list, const char* help, int least, int most) {
+    app.add_option(name, list, help)->delimiter(',')->allow_extra_args(false)->check(CLI::Range(least, most));
+  };
+  add_list("-n", options.levels, "Levels; 8,12,16,20 by default", 4, 28);
+  add_list("--threads", options.rules.threads, "For us and for the peers; 1,2 by default", 1, 1024);
+  app.add_option("--tune", options.rules.tune_seconds,
+                 "Seconds of tuning for each cell, which is remembered");
+  app.add_flag("--avx2", options.is_avx2, "Limit our code, but not the peers', to AVX2");
+  app.add_flag("--errors", options.compares_errors, "Compare the errors of the Fourier transforms instead");
+  app.add_flag("--write", options.writes, "Put the table and its plot into the manual");
   CLI11_PARSE(app, argc, argv);
-  tiezip::bench::run_benchmarks(settings);
+  tiezip::bench::run(options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 1;
