@@ -51,7 +51,8 @@ class SymbolicRun {
 
  private:
   void spend(std::size_t work) {
-    if ((work_ += work) > kMostWork) throw Unknown();
+    work_ += work;
+    if (work_ > kMostWork) throw Unknown();
   }
 
   Object atom_for(Term term) {

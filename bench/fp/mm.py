@@ -5,7 +5,6 @@ usage: mm.py TIEZIP [SIZE...]
 
 import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from typing import NamedTuple
 Matrix = list[list[int]]
 
 LIBRARY = Path(__file__).parents[2] / "library" / "coral.fp"
-ROUNDS = 5
+ROUNDS = 9  # the least of them counts, for other work on the machine only adds to a time
 LARGEST_FOR_CPYTHON = 200
 
 
@@ -74,8 +73,8 @@ def report(program: str, size: int) -> None:
                 answers.add(fp_text(product))
     if len(answers) > 1:
         sys.exit("the answers differ")
-    one, two = (Timing(*map(statistics.median, zip(*rounds))) for rounds in timings.values())
-    cpython = f"{1e3 * statistics.median(peer):.0f}" if peer else ""
+    one, two = (Timing(*map(min, zip(*rounds))) for rounds in timings.values())
+    cpython = f"{1e3 * min(peer):.0f}" if peer else ""
     print(
         f"| {size} | {cpython} | {1e3 * one.command:.0f} | {1e3 * one.run:.0f} | {one.command / two.command:.2f} "
         f"| {one.run / two.run:.2f} | {two.kilobytes / 1024:.1f} |"

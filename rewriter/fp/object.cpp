@@ -19,14 +19,17 @@ class Tally {
   ~Tally() { live_bytes += untold_; }
 
   void take(std::int64_t bytes) {
-    if ((untold_ += bytes) < kBatch) return;
-    if ((live_bytes += std::exchange(untold_, 0)) <= limits::kFpObjectBytes) return;
+    untold_ += bytes;
+    if (untold_ < kBatch) return;
+    live_bytes += std::exchange(untold_, 0);
+    if (live_bytes <= limits::kFpObjectBytes) return;
     live_bytes -= bytes;
     throw Error(fmt::format("the objects grow past the limit of {} GiB", limits::kFpObjectBytes >> 30),
                 "use a smaller object, or look for a loop that never ends");
   }
   void give_back(std::int64_t bytes) {
-    if ((untold_ -= bytes) < -kBatch) live_bytes += std::exchange(untold_, 0);
+    untold_ -= bytes;
+    if (untold_ < -kBatch) live_bytes += std::exchange(untold_, 0);
   }
 
  private:

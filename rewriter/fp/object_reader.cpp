@@ -28,14 +28,16 @@ constexpr const char* kObjectRemedy =
 }  // namespace
 
 bool ObjectReader::next_token() {
-  const bool has_more = (byte() > ' ' && byte() < 0x7F && byte() != '-') || skip_blanks();
+  // Large objects are plain ASCII, which needs no decoding.
+  while (byte() == ' ') ++offset_;
+  const bool has_more = (byte() > ' ' && byte() < 0x7F && (byte() != '-' || byte(1) != '-')) || skip_blanks();
   start_ = offset_;
   return has_more;
 }
 
 bool ObjectReader::take(std::string_view symbol) {
   next_token();
-  bool is_taken = rest().starts_with(symbol);
+  bool is_taken = byte() == symbol[0] && (symbol.size() == 1 || rest().starts_with(symbol));
   if (is_taken) offset_ += symbol.size();
   if (is_taken && std::isalpha(static_cast<unsigned char>(symbol[0])) && in_word()) {
     offset_ = start_;
@@ -62,7 +64,8 @@ Error ObjectReader::unexpected(std::string_view expected, const std::string& rem
     return {Span{&source_, end_, end_ + 1}, fmt::format("expected {}, but the text ends", expected), remedy};
   const std::int32_t code = decode().first;
   const bool is_word = in_word();
-  is_word ? void(read_word()) : advance();
+  if (is_word) read_word();
+  if (!is_word) advance();
   const std::string found = is_word || (code > ' ' && code < 0x7F)
                                 ? fmt::format("`{:.40}`", span().text())
                                 : fmt::format("the character U+{:04X}", code);

@@ -55,7 +55,7 @@ std::string to_source(const Object& object) {
 
 std::string abridged(const Object& object) {
   std::size_t length = 60;
-  const std::string text = text_of(object, length);
+  std::string text = text_of(object, length);
   if (text.size() <= length) return text;
   while ((text[length] & 0xC0) == 0x80) --length;
   return text.substr(0, length) + "...";

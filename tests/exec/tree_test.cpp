@@ -42,11 +42,12 @@ Run multiply(int m, const Options& options) {
   const auto a = [](int i, int j) { return (7 * i + 3 * j) % 11 - 5; };
   const auto b = [](int i, int j) { return i * j % 13 - i; };
   Run result = run_text("mm", Object::pair(matrix_of(m, a), matrix_of(m, b)), options);
-  CHECK(result.value == matrix_of(m, [&](int i, int j) {
-          int sum = 0;
-          for (int k = 0; k < m; ++k) sum += a(i, k) * b(k, j);
-          return sum;
-        }));
+  const Object product = matrix_of(m, [&](int i, int j) {
+    int sum = 0;
+    for (int k = 0; k < m; ++k) sum += a(i, k) * b(k, j);
+    return sum;
+  });
+  CHECK(result.value == product);
   return result;
 }
 
