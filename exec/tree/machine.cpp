@@ -6,6 +6,7 @@
 
 #include "exec/tree/strand.hpp"
 #include "rewriter/fp/limits.hpp"
+#include "rewriter/fp_algebra/fuse.hpp"
 
 namespace tiezip::tree {
 namespace {
@@ -45,7 +46,8 @@ Run run(const fp::Program& program, const fp::Object& x, const Options& options,
         fmt::format("there is no tree of {} processors", options.processors),
         fmt::format("a tree has 2^k - 1 of them: 1, 3, 7, 15, ... up to {}", limits::kTreeProcessors));
   }
-  Attempt result = attempt(program, x, options, budget);
+  Attempt result = options.policy == Policy::Auto ? attempt(fp::fused(program, budget), x, options, budget)
+                                                  : attempt(program, x, options, budget);
   if (result.run.value.is_bottom() && result.has_shared) {
     // Of several failures, another order may meet another first. That of one processor is the one to report.
     Attempt plain = attempt(program, x, {.processors = 1, .most_events = options.most_events}, budget);
