@@ -6,6 +6,7 @@
 #include <QTimer>
 #include <algorithm>
 
+#include "workspace/editing/fp_text.hpp"
 #include "workspace/editing/import_stamps.hpp"
 #include "workspace/specs.hpp"
 
@@ -85,6 +86,12 @@ void Document::replace_text(const std::string& text) {
   load();
 }
 
+std::function<std::optional<NameMeaning>(const Job&)> Document::meaning_job(std::size_t offset) const {
+  return [read = loaded_, offset](const Job&) {
+    return read.spec ? meaning_at(*read.spec, offset) : meaning_at(*read.program, offset);
+  };
+}
+
 void Document::load_again() {
   outdate();
   load();
@@ -104,7 +111,7 @@ bool Document::is_modified() const { return contents_->isModified() || !drafts_.
 void Document::outdate() {
   ++revision_;
   loader_.cancel();
-  spec_.reset();
+  loaded_ = {};
   error_.reset();
   pause_->start();
   Q_EMIT changed();
@@ -118,8 +125,8 @@ void Document::load() {
         imports->add(path, text);
         return load(path, text);
       },
-      [this, imports](std::shared_ptr<const Spec> spec) {
-        spec_ = std::move(spec);
+      [this, imports](Loaded read) {
+        loaded_ = std::move(read);
         watch_imports(*this, imports);
         Q_EMIT loaded();
       },

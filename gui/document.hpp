@@ -7,6 +7,7 @@
 
 #include "gui/background.hpp"
 #include "gui/file_kind.hpp"
+#include "workspace/editing/meaning.hpp"
 
 class QTextDocument;
 class QTimer;
@@ -35,9 +36,13 @@ class Document : public QObject {
   void replace_text(const std::string& text);
   QTextDocument& contents() const { return *contents_; }
 
-  // Of this very revision. Both are empty until loaded(), and then a spec has one of them.
-  const std::shared_ptr<const Spec>& spec() const { return spec_; }
+  // Of this very revision. All are empty until loaded(), and then one of them is not.
+  const std::shared_ptr<const Spec>& spec() const { return loaded_.spec; }
+  const std::shared_ptr<const fp::Program>& program() const { return loaded_.program; }
   const std::optional<Error>& error() const { return error_; }
+  bool is_read() const { return spec() || program(); }
+  // A job for a Background, which gives what the name at that byte stands for. The text must be read.
+  std::function<std::optional<NameMeaning>(const Job&)> meaning_job(std::size_t offset) const;
   // Reads the imports again too.
   void load_again();
 
@@ -66,7 +71,7 @@ class Document : public QObject {
   QTimer* pause_;
   std::filesystem::path path_;
   std::uint64_t revision_ = 0;
-  std::shared_ptr<const Spec> spec_;
+  Loaded loaded_;
   std::optional<Error> error_;
   std::map<std::string, std::string> drafts_;
   Background loader_;

@@ -3,16 +3,22 @@
 #include <algorithm>
 #include <array>
 
+#include "workspace/editing/fp_text.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::gui {
 namespace {
 
-std::shared_ptr<const Spec> load_spec(const std::filesystem::path& path, const std::string& text) {
-  return SpecLoader(library_folder()).load(path, text);
+Loaded load_spec(const std::filesystem::path& path, const std::string& text) {
+  return {.spec = SpecLoader(library_folder()).load(path, text)};
 }
 
-constexpr std::array kKinds{FileKind{".pwl", "Specs", colour_spec_line, load_spec}};
+Loaded load_program(const std::filesystem::path& path, const std::string& text) {
+  return {.program = read_fp_text(path.string(), text)};
+}
+
+constexpr std::array kKinds{FileKind{".pwl", "Specs", colour_spec_line, load_spec},
+                            FileKind{".fp", "FP programs", colour_fp_line, load_program}};
 
 }  // namespace
 

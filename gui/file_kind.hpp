@@ -8,17 +8,26 @@
 
 namespace tiezip {
 struct Spec;
+namespace fp {
+struct Program;
 }
+}  // namespace tiezip
 
 namespace tiezip::gui {
+
+// What a text is read as: one of the two.
+struct Loaded {
+  std::shared_ptr<const Spec> spec;
+  std::shared_ptr<const fp::Program> program;
+};
 
 // A language that the workbench edits.
 struct FileKind {
   std::string_view extension;
   std::string_view title;
   std::vector<ColouredRange> (*colour_line)(std::string_view line);
-  // Throws Error at the first fault. It gives null if the language has no Spec.
-  std::shared_ptr<const Spec> (*load)(const std::filesystem::path& path, const std::string& text);
+  // Throws Error at the first fault.
+  Loaded (*load)(const std::filesystem::path& path, const std::string& text);
 };
 
 std::span<const FileKind> file_kinds();

@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QToolButton>
@@ -46,6 +47,24 @@ QVBoxLayout* column() {
   auto* const layout = new QVBoxLayout(new QWidget);
   layout->setContentsMargins({});
   return layout;
+}
+
+QComboBox* subject_picker(const QString& placeholder) {
+  auto* const picker = new QComboBox;
+  picker->setAccessibleName(QObject::tr("What to derive"));
+  picker->setEditable(true);
+  picker->setInsertPolicy(QComboBox::NoInsert);
+  picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  picker->setCompleter(nullptr);
+  picker->lineEdit()->setPlaceholderText(placeholder);
+  return picker;
+}
+
+void on_subject_picked(QComboBox& picker, const std::function<void()>& effect) {
+  QObject::connect(&picker, &QComboBox::activated, &picker, effect);
+  QObject::connect(picker.lineEdit(), &QLineEdit::returnPressed, &picker, [&picker, effect] {
+    if (picker.findText(picker.currentText(), Qt::MatchFixedString) < 0) effect();
+  });
 }
 
 // A label grows with its text, and must not push the rest out of the window.

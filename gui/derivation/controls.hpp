@@ -3,6 +3,7 @@
 #include <QWidget>
 #include <functional>
 
+class QComboBox;
 class QLabel;
 class QLineEdit;
 class QToolButton;
@@ -17,6 +18,10 @@ QLineEdit* line_edit(const QString& name, const QString& placeholder);
 QToolButton* button(QAction* action);
 // The layout of a new widget.
 QVBoxLayout* column();
+
+// For what is to be derived, which may be typed too.
+QComboBox* subject_picker(const QString& placeholder);
+void on_subject_picked(QComboBox& picker, const std::function<void()>& effect);
 
 // An empty text hides the label.
 void show_text(QLabel& label, const QString& text, const QColor& colour);

@@ -79,13 +79,7 @@ void DerivationView::add_actions() {
 }
 
 QLayout* DerivationView::make_header() {
-  picker_ = new QComboBox;
-  picker_->setAccessibleName(tr("What to derive"));
-  picker_->setEditable(true);
-  picker_->setInsertPolicy(QComboBox::NoInsert);
-  picker_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  picker_->setCompleter(nullptr);
-  picker_->lineEdit()->setPlaceholderText(tr("Pick a theorem, or type an expression and press Enter"));
+  picker_ = subject_picker(tr("Pick a theorem, or type an expression and press Enter"));
   auto* const top = new QHBoxLayout;
   top->addWidget(title(tr("Derive")));
   top->addWidget(picker_, 1);
@@ -166,11 +160,7 @@ void DerivationView::connect_widgets() {
     show_rules();
   });
 
-  const auto open_picked = [this] { open(picker_->currentText().toStdString()); };
-  connect(picker_, &QComboBox::activated, this, open_picked);
-  connect(picker_->lineEdit(), &QLineEdit::returnPressed, this, [this, open_picked] {
-    if (picker_->findText(picker_->currentText(), Qt::MatchFixedString) < 0) open_picked();
-  });
+  on_subject_picked(*picker_, [this] { open(picker_->currentText().toStdString()); });
   connect(cases_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
     const auto index = item->data(0, Qt::UserRole).value<std::size_t>();
     // Showing a case makes the tree's items anew, which must wait until the tree is done with this one.

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 
 #include "gui/wording.hpp"
+#include "workspace/editing/fp_text.hpp"
 #include "workspace/verify_report.hpp"
 
 namespace tiezip::gui {
@@ -94,6 +95,10 @@ void Checker::set_entries(std::vector<OutlineEntry> entries) {
 
 void Checker::check() {
   error_ = document_.error();
+  if (document_.program()) {
+    set_entries(outline_entries(*document_.program()));
+    summary_ = "The program has no errors";
+  }
   if (!document_.spec()) return enter(error_ ? State::Faulty : State::Done);
   set_entries(outline_entries(*document_.spec()));
   background_.start(

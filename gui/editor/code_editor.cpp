@@ -100,7 +100,7 @@ void CodeEditor::go_back() {
 }
 
 void CodeEditor::go_to_definition() {
-  if (!document_.spec()) return Q_EMIT remarked("Names are known once the text reads without an error");
+  if (!document_.is_read()) return Q_EMIT remarked("Names are known once the text reads without an error");
   ask_meaning(textCursor(), [this](const std::optional<NameMeaning>& meaning) {
     if (!meaning) return Q_EMIT remarked("There is no defined name at the caret");
     if (!meaning->origin) return Q_EMIT remarked(qt_text(meaning->name + " is " + meaning->kind));
@@ -132,8 +132,8 @@ void CodeEditor::ask_meaning(const QTextCursor& cursor,
                                  .replace(QChar::ParagraphSeparator, '\n')
                                  .toUtf8()
                                  .size();
-  lookup_.start([spec = document_.spec(), offset](const Job&) { return meaning_at(*spec, offset); },
-                std::move(answer), [this](const Error& error) { Q_EMIT remarked(error.what()); });
+  lookup_.start(document_.meaning_job(offset), std::move(answer),
+                [this](const Error& error) { Q_EMIT remarked(error.what()); });
 }
 
 void CodeEditor::hover(const QPoint& point, const QPoint& on_screen) {
@@ -145,7 +145,7 @@ void CodeEditor::hover(const QPoint& point, const QPoint& on_screen) {
   if (fault && fault->selectionStart() <= cursor.position() && cursor.position() <= fault->selectionEnd())
     return QToolTip::showText(
         on_screen, Qt::convertFromPlainText(error_text(*checker_.error()), Qt::WhiteSpaceNormal), this);
-  if (!document_.spec()) return;
+  if (!document_.is_read()) return;
   ask_meaning(cursor, [this, on_screen](const std::optional<NameMeaning>& meaning) {
     if (meaning) QToolTip::showText(on_screen, tip_of(*meaning), this);
   });

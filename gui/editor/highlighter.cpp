@@ -27,6 +27,10 @@ QTextCharFormat format_of(TextRole role) {
 Highlighter::Highlighter(Document& document) : QSyntaxHighlighter(&document), source_(document) {
   setDocument(&document.contents());
   connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, &Highlighter::rehighlight);
+  // Saving under another extension changes the language.
+  connect(&document, &Document::loaded, this, [this, kind = &document.kind()]() mutable {
+    if (std::exchange(kind, &source_.kind()) != &source_.kind()) rehighlight();
+  });
   // Until its first pass, which Qt would put off, it ignores edits.
   rehighlight();
 }

@@ -70,12 +70,15 @@ QString result_html(const ClaimResult& result) {
   return html;
 }
 
-QString commands_for(const OutlineEntry& entry, std::optional<Verdict> verdict) {
+QString commands_for(const OutlineEntry& entry, std::optional<Verdict> verdict, bool is_fp) {
   QStringList links;
   const auto offer = [&](const QString& name, QString text) {
     links << link("do:" + name, text.replace(' ', "&nbsp;"));
   };
-  if (entry.form == OutlineEntry::Form::Definition) {
+  if (is_fp) {
+    offer("algebra", "Derive");
+    offer("tree", "Watch it run");
+  } else if (entry.form == OutlineEntry::Form::Definition) {
     offer("decomposition", "Decompose");
     offer("machine", "Watch it run");
     offer("run", "Run on data");
@@ -148,10 +151,10 @@ void InfoPanel::refresh() {
 }
 
 void InfoPanel::look_up(const OutlineEntry& definition) {
-  if (!document_.spec() || std::exchange(asked_line_, definition.line) == definition.line) return;
+  if (!document_.is_read() || std::exchange(asked_line_, definition.line) == definition.line) return;
   meaning_.reset();
   lookup_.start(
-      [spec = document_.spec(), offset = definition.offset](const Job&) { return meaning_at(*spec, offset); },
+      document_.meaning_job(definition.offset),
       [this](std::optional<NameMeaning> meaning) {
         meaning_ = std::move(meaning);
         refresh();
@@ -185,7 +188,8 @@ QString InfoPanel::entry_card(const OutlineEntry& entry) const {
   const std::optional<VerdictMark> mark = mark_at(checker_, entry.line);
   for (const ClaimResult& result : results) html += result_html(result);
   if (results.empty() && mark) html += paragraph(badge(*mark));
-  return card(mark ? mark->colour : theme().border, html + commands_for(entry, weakest_verdict(results)));
+  return card(mark ? mark->colour : theme().border,
+              html + commands_for(entry, weakest_verdict(results), document_.program() != nullptr));
 }
 
 QString InfoPanel::other_problems(const OutlineEntry* shown) const {

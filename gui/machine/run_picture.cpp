@@ -6,12 +6,12 @@
 
 namespace tiezip::gui {
 
-RunPicture::RunPicture(const QString& name, Playhead& playhead) : Picture(name), playhead_(playhead) {
-  connect(&playhead, &Playhead::loaded, this, [this] { set_zoom(1); });
-  connect(&playhead, &Playhead::changed, viewport(), qOverload<>(&QWidget::update));
+PlayedPicture::PlayedPicture(const QString& name, Player& player) : Picture(name), player_(player) {
+  connect(&player, &Player::loaded, this, [this] { set_zoom(1); });
+  connect(&player, &Player::changed, viewport(), qOverload<>(&QWidget::update));
 }
 
-QString RunPicture::vacancy() const { return playhead_.run() ? "" : "There is no run to show."; }
+QString PlayedPicture::vacancy() const { return player_.has_run() ? "" : "There is no run to show."; }
 
 QString RunPicture::brief(std::uint32_t index) const {
   return QString::fromStdString(brief_value(run().texts[index]));
@@ -29,7 +29,7 @@ QString RunPicture::describe(std::size_t frame, Label node) const {
   return tip;
 }
 
-void RunPicture::keyPressEvent(QKeyEvent* event) {
+void PlayedPicture::keyPressEvent(QKeyEvent* event) {
   // Left and right step through the run, which the view sees to. With Shift they scroll.
   const bool is_step = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
   if (is_step && !event->modifiers().testFlag(Qt::ShiftModifier)) {

@@ -5,10 +5,22 @@
 
 namespace tiezip::gui {
 
-// A picture of the run at a playhead.
-class RunPicture : public Picture {
+// A picture that follows a player.
+class PlayedPicture : public Picture {
  protected:
-  RunPicture(const QString& name, Playhead& playhead);
+  PlayedPicture(const QString& name, Player& player);
+
+  QString vacancy() const override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  const Player& player_;
+};
+
+// A picture of the run on the cube.
+class RunPicture : public PlayedPicture {
+ protected:
+  RunPicture(const QString& name, Playhead& playhead) : PlayedPicture(name, playhead), playhead_(playhead) {}
 
   Playhead& playhead() const { return playhead_; }
   // There is one, unless vacancy() says otherwise.
@@ -16,9 +28,6 @@ class RunPicture : public Picture {
   QString text(std::uint32_t index) const { return QString::fromStdString(run().texts[index]); }
   QString brief(std::uint32_t index) const;
   QString describe(std::size_t frame, Label node) const;
-
-  QString vacancy() const override;
-  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   Playhead& playhead_;

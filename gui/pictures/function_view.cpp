@@ -14,9 +14,10 @@
 
 namespace tiezip::gui {
 
-FunctionView::FunctionView(Document& document, QWidget* parent)
+FunctionView::FunctionView(Document& document, QWidget* parent, Wording wording)
     : QWidget(parent),
       document_(document),
+      wording_(wording),
       body_(new QVBoxLayout(this)),
       settings_(new QVBoxLayout),
       controls_(new QHBoxLayout),
@@ -30,7 +31,7 @@ FunctionView::FunctionView(Document& document, QWidget* parent)
   picker_->setCompleter(nullptr);
   picker_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   picker_->setMinimumContentsLength(18);
-  picker_->lineEdit()->setPlaceholderText("such as scan (+)");
+  picker_->lineEdit()->setPlaceholderText(wording.example);
   add_control("F&unction", picker_);
   task_->setAccessibleName("Task");
   cancel_->setAccessibleName("Cancel");
@@ -111,16 +112,21 @@ void FunctionView::showEvent(QShowEvent* /*event*/) {
   if (is_stale_) list_functions();
 }
 
+FunctionView::Lister FunctionView::lister() const {
+  if (!document_.spec()) return {};
+  return [spec = document_.spec()](const Job& job) {
+    Budget budget = job.budget();
+    return functions_to_offer(*spec, budget);
+  };
+}
+
 void FunctionView::list_functions() {
   if (!isVisible()) return;
   is_stale_ = false;
   refresh();
-  if (!document_.spec()) return;
+  if (!lister()) return;
   lister_.start(
-      [spec = document_.spec()](const Job& job) {
-        Budget budget = job.budget();
-        return functions_to_offer(*spec, budget);
-      },
+      lister(),
       [this](const std::vector<std::string>& names) {
         const QString typed = picker_->currentText();
         picker_->clear();
@@ -140,10 +146,10 @@ void FunctionView::refresh() {
     is_stale_ = true;
   } else if (document_.error()) {
     notify(QString("The spec has an error: ") + document_.error()->what(), true);
-  } else if (!document_.spec()) {
+  } else if (!lister()) {
     notify("Reading the spec…");
   } else if (function_.empty()) {
-    notify("Pick a function on lists, or type an expression that denotes one.");
+    notify(wording_.invitation);
   } else {
     compute(document_.spec(), function_);
   }

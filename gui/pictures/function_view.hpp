@@ -21,7 +21,18 @@ class FunctionView : public QWidget {
   void show_function(const std::string& expression);
 
  protected:
-  FunctionView(Document& document, QWidget* parent);
+  struct Wording {
+    const char* example;     // in the empty box of the function
+    const char* invitation;  // while there is no function
+  };
+  FunctionView(Document& document, QWidget* parent,
+               Wording wording = {"such as scan (+)",
+                                  "Pick a function on lists, or type an expression that denotes one."});
+  const Document& document() const { return document_; }
+
+  // Gives the functions to offer. It is empty unless the text has been read, in the view's language.
+  using Lister = std::function<std::vector<std::string>(const Job&)>;
+  virtual Lister lister() const;
 
   // Cancels all work, and drops all results.
   virtual void clear() = 0;
@@ -54,6 +65,7 @@ class FunctionView : public QWidget {
   void notify(const QString& text, bool is_error = false);
 
   Document& document_;
+  Wording wording_;
   QBoxLayout* body_;
   QBoxLayout* settings_;
   QBoxLayout* controls_;

@@ -46,6 +46,8 @@ class MainWindow : public QMainWindow {
   // Adds to the menu a command that works on the declaration at the caret.
   void add_view_command(QMenu& menu, const QString& name, const QString& text, const QKeySequence& keys,
                         const View& view);
+  // Hides the command, and frees its keys, while a file of another kind is open.
+  void offer_only_for(std::string_view extension, QAction& action);
   void show_dialog(QDialog* dialog);
   QString subject() const;
 

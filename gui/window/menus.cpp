@@ -190,12 +190,17 @@ void MainWindow::add_check_menu(QMenu& menu) {
 
 void MainWindow::add_view_menu(QMenu& menu) {
   for (int tab = 0; tab < tabs_->count(); ++tab) {
-    add_document_command(menu, tabs_->tabText(tab), Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + tab),
-                         [this, tab] {
-                           if (!tabs_->isTabVisible(tab)) return;
-                           tabs_->setCurrentIndex(tab);
-                           tabs_->currentWidget()->setFocus();
-                         });
+    const std::string_view extension = views_[tab].extension;
+    const auto before = std::count_if(views_.begin(), views_.begin() + tab, [&](const View& view) {
+      return view.extension.empty() || view.extension == extension;
+    });
+    const auto show_tab = [this, tab] {
+      tabs_->setCurrentIndex(tab);
+      tabs_->currentWidget()->setFocus();
+    };
+    offer_only_for(extension,
+                   *add_document_command(menu, tabs_->tabText(tab),
+                                         Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + before), show_tab));
   }
   menu.addSeparator();
   QAction* dark = add_command(menu, "&Dark theme", Qt::CTRL | Qt::SHIFT | Qt::Key_D, [] {

@@ -4,6 +4,8 @@
 
 #include "gui/decomposition/decomposition_view.hpp"
 #include "gui/derivation/derivation_view.hpp"
+#include "gui/fp/algebra_view.hpp"
+#include "gui/fp/tree_view.hpp"
 #include "gui/machine/machine_view.hpp"
 #include "gui/tasks/dialogs.hpp"
 #include "gui/window/main_window.hpp"
@@ -23,8 +25,8 @@ void MainWindow::add_views(QMenu& menu) {
           [this, derivation] { tabs_->setCurrentWidget(derivation); });
 
   const auto add_function_view = [&](const QString& title, const QString& command, const QKeySequence& keys,
-                                     FunctionView* widget) {
-    const View view{widget, ".pwl", [widget](const OutlineEntry& entry) {
+                                     FunctionView* widget, std::string_view extension = ".pwl") {
+    const View view{widget, extension, [widget](const OutlineEntry& entry) {
                       if (entry.form == OutlineEntry::Form::Definition) widget->show_function(entry.name);
                     }};
     add_view(title, view);
@@ -33,6 +35,12 @@ void MainWindow::add_views(QMenu& menu) {
   add_function_view("Decomposition", "Show the &factors", Qt::Key_F7, new DecompositionView(document_));
   add_function_view("Machine", "Watch on the &cube", Qt::SHIFT | Qt::Key_F7, new MachineView(document_));
 
+  auto* algebra = new AlgebraView(document_);
+  add_view("Algebra", {algebra, ".fp", [algebra](const OutlineEntry& entry) { algebra->open(entry.name); }});
+  add_view_command(menu, "algebra", "&Derive", Qt::CTRL | Qt::Key_D, views_.back());
+  add_function_view("Tree", "Watch on the &tree", Qt::SHIFT | Qt::Key_F7, new TreeView(document_), ".fp");
+
+  const qsizetype views = menu.actions().size();
   menu.addSeparator();
   add_document_command(menu, "&Run on data…", Qt::CTRL | Qt::Key_R, [this] {
     show_dialog(run_dialog(document_, checker_, subject(), this));
@@ -46,6 +54,7 @@ void MainWindow::add_views(QMenu& menu) {
   add_document_command(menu, "Export the &verdicts…", {}, [this] {
     show_dialog(verdicts_dialog(document_, this));
   })->setObjectName("export_verdicts");
+  for (QAction* task : menu.actions().sliced(views)) offer_only_for(".pwl", *task);
 }
 
 void MainWindow::add_view(const QString& title, View view) {
@@ -55,7 +64,7 @@ void MainWindow::add_view(const QString& title, View view) {
 
 void MainWindow::add_view_command(QMenu& menu, const QString& name, const QString& text,
                                   const QKeySequence& keys, const View& view) {
-  add_document_command(menu, text, keys, [this, view] {
+  QAction* const action = add_document_command(menu, text, keys, [this, view] {
     tabs_->setCurrentWidget(view.widget);
     view.widget->setFocus();
     const auto follow = [this, view] {
@@ -63,7 +72,17 @@ void MainWindow::add_view_command(QMenu& menu, const QString& name, const QStrin
     };
     if (checker_.state() != Checker::State::Reading) return follow();
     connect(&document_, &Document::loaded, this, follow, Qt::SingleShotConnection);
-  })->setObjectName(name);
+  });
+  action->setObjectName(name);
+  offer_only_for(view.extension, *action);
+}
+
+void MainWindow::offer_only_for(std::string_view extension, QAction& action) {
+  const auto show_if_suitable = [this, extension, &action] {
+    action.setVisible(extension.empty() || extension == document_.kind().extension);
+  };
+  connect(&files_.file(), &DocumentFile::settled, &action, show_if_suitable);
+  show_if_suitable();
 }
 
 void MainWindow::show_dialog(QDialog* dialog) {

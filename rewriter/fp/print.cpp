@@ -53,8 +53,7 @@ std::string to_source(const Object& object) {
               "ask for a part of it, with a selector");
 }
 
-std::string abridged(const Object& object) {
-  std::size_t length = 60;
+std::string abridged(const Object& object, std::size_t length) {
   std::string text = text_of(object, length);
   if (text.size() <= length) return text;
   while ((text[length] & 0xC0) == 0x80) --length;

@@ -11,6 +11,6 @@ std::string to_source(const Expr& function);
 std::string to_source(const Program& program);
 
 // The start of an object, for a message.
-std::string abridged(const Object& object);
+std::string abridged(const Object& object, std::size_t length = 60);
 
 }  // namespace tiezip::fp

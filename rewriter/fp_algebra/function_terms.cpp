@@ -75,6 +75,7 @@ Expr FunctionTerms::expr_of(Term term, Budget& budget) const {
   Expr function = head(term);
   if (function.form == Form::Compose) {
     for (const Term stage : stages(term)) function.parts.push_back(expr_of(stage, budget));
+    function.span = function.parts[0].span;
     return function;
   }
   const Expr* const original = places_[*place(term).value().as<Integer>().to_int64()];

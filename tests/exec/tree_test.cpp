@@ -204,6 +204,14 @@ TEST_CASE("every tree and policy gives the sequential result, and counts alike o
   CHECK(spread > kPrograms / 10);
 }
 
+TEST_CASE("auto runs the fused program", "[tree]") {
+  const auto steps = [](Policy policy) {
+    return run_text("(aa 1):(aa [id, atom])", object("<1, 2, 3, 4>"), {1, policy}).steps;
+  };
+  CHECK(steps(Policy::All) == 12);
+  CHECK(steps(Policy::Auto) == 4);
+}
+
 TEST_CASE("threads may extend one sequence at once", "[tree][threads]") {
   const Run result = run_text("(aa [1, length]:apndl:[fib:1, 2]):distr:[iota:'12', iota]", object("21"),
                               {15, Policy::Auto, 3});

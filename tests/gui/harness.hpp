@@ -24,11 +24,13 @@ void show_active(QWidget& widget);
 // Where TIEZIP_SCREENSHOTS names a folder, saves NAME-light.png and NAME-dark.png there.
 void screenshot(QWidget& widget, const std::string& name);
 
-// The descendant with this accessible name.
+// The descendant with this accessible name: one that is shown, if there is one.
 template <class Widget>
 Widget& named(const QWidget& parent, const QString& name) {
-  for (Widget* child : parent.findChildren<Widget*>()) {
-    if (child->accessibleName() == name) return *child;
+  for (const bool must_show : {true, false}) {
+    for (Widget* child : parent.findChildren<Widget*>()) {
+      if (child->accessibleName() == name && (child->isVisible() || !must_show)) return *child;
+    }
   }
   throw std::logic_error("no widget is named " + name.toStdString());
 }

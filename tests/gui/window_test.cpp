@@ -291,7 +291,7 @@ TEST_CASE("a theorem that was just typed can be derived, and each tab is reached
   CHECK(
       eventually([&] { return named<QComboBox>(bench.window, "What to derive").currentText() == "fresh"; }));
   const auto& tabs = named<QTabWidget>(bench.window, "Views");
-  for (int tab = 0; tab < tabs.count(); ++tab) {
+  for (int tab = 0; tab < tabs.count() && tabs.isTabVisible(tab); ++tab) {
     QTest::keyClick(&bench.window, static_cast<Qt::Key>(Qt::Key_1 + tab), Qt::ControlModifier);
     CHECK(tabs.currentIndex() == tab);
   }

@@ -53,6 +53,7 @@ Offer offer_of(FunctionTerms& terms, const Rewrite& rewrite, Term term, Side sid
   if (step.reason == Reason::Definition) {
     offer.form = is_forward ? Offer::Form::Unfold : Offer::Form::Fold;
     offer.title = (is_forward ? "unfold " : "fold ") + step.rule;
+    if (is_forward) offer.inner.clear();
   }
   if (!rewrite.fit.unmet.empty()) {
     offer.has_premises = offer.only_wraps = true;
