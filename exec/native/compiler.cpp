@@ -184,7 +184,8 @@ fs::path Compiler::build(const std::string& source, const fs::path& folder) cons
   const fs::path text = folder / "plan.cpp";
   const fs::path messages = folder / "messages";
   fs::path library = folder / "plan.so";
-  write_file(text, source);
+  // GCC hands the source's path to the assembler unquoted, and TMPDIR may have any character in it.
+  write_file(text, "#line 1 \"plan.cpp\"\n" + source);
   // Clang is often installed without its OpenMP library. The code then runs on one thread.
   for (const char* threads : {"-fopenmp", "-fno-openmp"}) {
     std::vector<std::string> arguments = arguments_;
