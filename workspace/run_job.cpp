@@ -22,6 +22,14 @@ std::size_t text_width(std::size_t width, std::optional<Type> element) {
   return width == 0 && element && element->is_tuple() ? element->leaves().size() : width;
 }
 
+bool may_have_decimal_commas(const InputOutline& outline) {
+  const auto& columns = outline.hint.columns;
+  const bool names_columns =
+      !outline.headings.empty() && outline.headings.back().find(',') != std::string::npos;
+  return outline.has_comma_columns && !names_columns && columns.size() == 2 &&
+         columns.front() == InputHint::Written::Integer && columns.back() == InputHint::Written::Integer;
+}
+
 // The likeliest reason why a function does not take lists throughout.
 void reject_scalar_parameter(const Abstraction& generic, const std::string& function) {
   const auto scalar = std::ranges::find_if(generic.parameters, &Type::is_scalar, &Term::type);
@@ -142,6 +150,11 @@ void RunJob::open_inputs(std::span<const std::size_t> widths, std::vector<std::u
     const auto* file = std::get_if<DataFile>(&given[i]);
     const auto* text = std::get_if<DataText>(&given[i]);
     inputs_.push_back(file ? open_input(file->path, width) : text_input(text->text, text->name, width));
+    if (const InputOutline& outline = inputs_.back()->outline();
+        width == 0 && may_have_decimal_commas(outline)) {
+      request_.note(fmt::format("each row of {} is read as a pair; if that is a decimal comma, write a point",
+                                outline.name));
+    }
   }
 }
 

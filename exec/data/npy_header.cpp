@@ -96,6 +96,16 @@ class HeaderParser {
     return sizes;
   }
 
+  // It may be a pair of a title and a name.
+  void skip_field_name() {
+    const bool has_title = take("(");
+    string();
+    if (!has_title) return;
+    expect(",");
+    string();
+    expect(")");
+  }
+
   // Nothing for padding.
   std::optional<Type> description(int depth) {
     if (!take("[")) return atom(string());
@@ -103,7 +113,7 @@ class HeaderParser {
     std::vector<Type> parts;
     while (!take("]")) {
       expect("(");
-      string();
+      skip_field_name();
       expect(",");
       if (const std::optional<Type> part = description(depth + 1)) parts.push_back(*part);
       if (take(",") && take("(")) refuse("an array in a field");

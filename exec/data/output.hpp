@@ -14,6 +14,10 @@ using ByteSink = std::function<void(std::string_view)>;
 void write_text(const Table& table, char separator, const ByteSink& sink,
                 const Progress& progress = no_progress);
 
+// The first line of a text file of several lists, by which it reads back as those and not as one.
+inline constexpr std::string_view kListsComment = "# tiezip: ";
+std::string lists_comment(std::size_t lists, std::size_t length);
+
 // Throws Error if no value of `type` can be written as .npy.
 void require_npy_type(Type type);
 

@@ -15,10 +15,12 @@ struct Respelling {
 
 // The lone byte is the no-break space of Latin-1.
 constexpr auto kRespellings = std::to_array<Respelling>(
-    {{"\r\n", "\n"},  {"\r", "\n"},      {"\x1A", ""},    {"\uFEFF", ""},   {"\u200B", ""},   {"\u200E", ""},
-     {"\u00A0", " "}, {"\u2007", " "},   {"\u2009", " "}, {"\u202F", " "},  {"\u3000", " "},  {"\u2212", "-"},
-     {"\u2013", "-"}, {"\u2018", "'"},   {"\u2019", "'"}, {"\u201C", "\""}, {"\u201D", "\""}, {"\u27E8", "["},
-     {"\u27E9", "]"}, {"\u221E", "inf"}, {"\xA0", " "}});
+    {{"\r\n", "\n"},   {"\r", "\n"},     {"\x1A", ""},    {"\uFEFF", ""},   {"\u200B", ""},
+     {"\u200E", ""},   {"\u00A0", " "},  {"\u2007", " "}, {"\u2009", " "},  {"\u202F", " "},
+     {"\u3000", " "},  {"\u2212", "-"},  {"\u2013", "-"}, {"\u2018", "'"},  {"\u2019", "'"},
+     {"\u201C", "\""}, {"\u201D", "\""}, {"\u27E8", "["}, {"\u27E9", "]"},  {"\u221E", "inf"},
+     {"\u2002", " "},  {"\u2003", " "},  {"\u200A", " "}, {"\u2028", "\n"}, {"\u2029", "\n"},
+     {"\xA0", " "}});
 
 bool may_need_respelling(char byte) { return byte == '\r' || byte == '\x1A' || (byte & 0x80) != 0; }
 
@@ -36,6 +38,24 @@ Respelling respell(std::string_view text) {
   constexpr std::string_view kNarrow = "+,-./0123456789";
   const std::size_t place = length == 3 ? kFullWidth.find(character) : text.npos;
   return {character, place == text.npos ? character : kNarrow.substr(place / 3, 1)};
+}
+
+// How much of `rest` continues `before` as thousands, in the manner of 1 234 567 with no-break spaces.
+std::size_t thousands_length(std::string_view before, std::string_view rest) {
+  constexpr std::string_view kDigits = "0123456789";
+  const std::size_t first_digit = before.find_last_not_of(kDigits) + 1;
+  const std::size_t digits = before.size() - first_digit;
+  if (digits == 0 || digits > 3 || before.substr(0, first_digit).ends_with('.')) return 0;
+  std::size_t length = 0;
+  while (length < rest.size() && may_need_respelling(rest[length])) {
+    const Respelling space = respell(rest.substr(length));
+    const std::string_view group = rest.substr(length + space.from.size(), 4);
+    const std::size_t group_digits = std::min(group.find_first_not_of(kDigits), group.size());
+    if (space.to != " " || group_digits == 0) break;
+    if (group_digits != 3) return 0;
+    length += space.from.size() + group_digits;
+  }
+  return length;
 }
 
 std::string from_utf16(std::string_view bytes, bool is_big_endian) {
@@ -58,8 +78,16 @@ std::string plain_text(std::string bytes, const std::string& name) {
                 "unpack an archive or a .npz file, and save a spreadsheet as CSV");
   }
   std::size_t kept = std::ranges::find_if(bytes, may_need_respelling) - bytes.begin();
+  bool has_odd_space = false;  // so far in this line
   for (std::string_view rest = std::string_view(bytes).substr(kept); !rest.empty();) {
-    const Respelling step = respell(rest);
+    Respelling step = respell(rest);
+    if (step.to == "\n") has_odd_space = false;
+    if (step.to == " " && step.from != " ") {
+      // Spaces that may group thousands stay, so that the groups are not taken for values.
+      const std::size_t length = has_odd_space ? 0 : thousands_length({bytes.data(), kept}, rest);
+      if (length > 0) step = {rest.substr(0, length), rest.substr(0, length)};
+      has_odd_space = true;
+    }
     for (const char byte : step.to) bytes[kept++] = byte;
     rest.remove_prefix(step.from.size());
   }

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include <fmt/core.h>
 
 #include "exec/data/input.hpp"
 #include "exec/data/number_text.hpp"
+#include "exec/data/output.hpp"
 #include "exec/data/text_scanner.hpp"
 
 namespace tiezip {
@@ -26,13 +29,15 @@ class TextInput : public Input {
     const bool is_row = scanner.next() == Token::TextEnd;
     if (width == 0) width = is_row ? 1 : first_record;
     survey(width, is_row);
+    split_into_lists();
   }
 
   Series read(Type element, const Progress& progress) override {
-    Series series = Series::of_size(element, outline_.length, 1);
+    Series series = Series::of_size(element, outline_.length, outline_.lists);
+    const std::size_t elements = outline_.length * outline_.lists;
     TextScanner scanner(text_, outline_.name);
-    for (std::size_t index = 0; index < series.length; ++index) {
-      if (index % kProgressCells == 0) progress("reading", index, series.length);
+    for (std::size_t index = 0; index < elements; ++index) {
+      if (index % kProgressCells == 0) progress("reading", index, elements);
       for (Column& column : series.columns) {
         while (scanner.next() == Token::RecordEnd) continue;
         if (store_number(scanner.cell(), column, index)) continue;
@@ -59,10 +64,7 @@ class TextInput : public Input {
         continue;
       }
       const std::optional<Written> kind = written_kind(scanner.cell());
-      if (!kind) {
-        throw scanner.error(fmt::format("`{:.60}` is not a number", scanner.cell()),
-                            "write values such as 7, -1.5e3, 1/2, 0xff, 1 + 2i or true");
-      }
+      if (!kind) throw not_a_number(scanner);
       kinds[column] = std::max(kinds[column], *kind);
       ++record_cells;
       if (++column < width) continue;
@@ -70,6 +72,37 @@ class TextInput : public Input {
       ++outline_.length;
     }
     outline_.has_comma_columns = width > 1 && scanner.has_tight_comma();
+  }
+
+  // Only the line that `lists_comment` writes makes text more than one list.
+  void split_into_lists() {
+    if (!text_.starts_with(kListsComment)) return;
+    std::size_t lists = 0;
+    std::from_chars(text_.data() + kListsComment.size(), text_.data() + text_.size(), lists);
+    if (lists == 0 || !text_.starts_with(lists_comment(lists, outline_.length / lists)) ||
+        outline_.length % lists != 0) {
+      throw Error(fmt::format("{} has {} elements, which is not what its first line announces", outline_.name,
+                              outline_.length),
+                  "write it again, or delete that line to read it as one list");
+    }
+    outline_.lists = lists;
+    outline_.length /= lists;
+    outline_.is_matrix = true;
+  }
+
+  Error not_a_number(const TextScanner& scanner) const {
+    const std::string_view cell = scanner.cell();
+    const bool is_grouped =
+        std::ranges::any_of(std::array{"\xA0", "\u202F", "\u2009", "\u2007", "_"}, [&](const char* mark) {
+          return cell.find(mark) != cell.npos &&
+                 written_kind(cell.substr(0, cell.find_first_not_of("+-0123456789")));
+        });
+    return scanner.error(fmt::format("`{:.60}` is not a number{}", cell,
+                                     is_grouped ? ": it may have a thousands separator" : ""),
+                         is_grouped
+                             ? "put nothing between thousands, and a plain space between values"
+                             : fmt::format("write values such as 7, -1.5e3, 1/2, 0xff, 1 + 2i or true{}",
+                                           outline_.length == 0 ? ", and start a title with #" : ""));
   }
 
   static Error uneven(const TextScanner& scanner, std::size_t cells, std::size_t width) {

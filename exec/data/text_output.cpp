@@ -26,6 +26,10 @@ void append_atom(const Column& column, std::size_t index, std::string& text) {
 
 }  // namespace
 
+std::string lists_comment(std::size_t lists, std::size_t length) {
+  return fmt::format("{}{} lists of length {}\n", kListsComment, lists, length);
+}
+
 void write_text(const Table& table, char separator, const ByteSink& sink, const Progress& progress) {
   std::string text;
   for (std::size_t list = 0; list < table.lists; ++list) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -22,6 +23,7 @@ constexpr std::array<bool, 256> kIsPunctuation = [] {
 }();
 
 bool is_punctuation(char c) { return kIsPunctuation[static_cast<unsigned char>(c)]; }
+bool is_separator(char c) { return c == ',' || c == ';' || c == '|'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::string_view word_at(std::string_view text, std::size_t start) {
@@ -54,6 +56,28 @@ bool is_heading(std::string_view line) {
     place += word.size();
   }
   return leading_words > 0;
+}
+
+bool is_digits(std::string_view word) { return std::ranges::all_of(word, is_digit); }
+
+// As in 1'234, or in 1 050, whose zero is no padding to a common width.
+bool may_be_thousands(std::string_view left, std::string_view gap, std::string_view right) {
+  if (gap == "'") return is_digit(left.back()) && is_digit(right[0]);
+  if (gap != " " || right[0] != '0') return false;
+  if (left.starts_with('-')) left.remove_prefix(1);
+  right = right.substr(0, right.find('.'));
+  return left.size() < 3 && right.size() == 3 && is_digits(left) && is_digits(right);
+}
+
+// As in 1 +2j, or in [1. -2.j], which is how NumPy prints an array.
+bool may_be_one_complex(std::string_view left, std::string_view gap, std::string_view right,
+                        bool is_bracketed) {
+  using Written = InputHint::Written;
+  if ((right[0] != '+' && right[0] != '-') || is_digit(right.back())) return false;
+  const bool has_points = left.find('.') != left.npos && right.find('.') != right.npos;
+  return ((right[0] == '+' && left[0] != '+') || (is_bracketed && has_points)) &&
+         gap.find_first_not_of(' ') == gap.npos && written_kind(left) != Written::Complex &&
+         written_kind(right) == Written::Complex && written_kind(right.substr(0, right.size() - 1));
 }
 
 }  // namespace
@@ -95,13 +119,31 @@ TextScanner::Token TextScanner::next() {
     }
     ++place_;
     if (c == '"') is_quoted_ = !is_quoted_;
-    if (c == '\n') is_quoted_ = false;
+    if (is_separator(c) || c == '\t') ++fields_.separators;
+    if (c == '\t') ++fields_.tabs;
+    if (c == '\n') {
+      is_quoted_ = false;
+      check_fields();
+    }
     const bool is_end =
         c == '\n' ? open_brackets_.empty() : kBrackets.find(c) != text_.npos && take_bracket(c);
     if (is_end && record_cells_ > 0) return end_record();
   }
   if (!open_brackets_.empty()) throw error("the data is cut off: a bracket is never closed");
+  check_fields();
   return record_cells_ > 0 ? end_record() : Token::TextEnd;
+}
+
+// At the end of a line. Rows of a table that lack different cells would else pass for rows of a narrower one.
+void TextScanner::check_fields() {
+  const Fields line = std::exchange(fields_, {});
+  const bool is_only_indented = line.values == 1 && line.separators == line.tabs;
+  if (line.values == 0 || record_cells_ == 0 || is_only_indented || !open_brackets_.empty()) return;
+  if (first_fields_.values == 0) first_fields_ = line;
+  if (line.separators == first_fields_.separators && line.values == first_fields_.values &&
+      line.sum_of_places != first_fields_.sum_of_places)
+    throw error("a value is missing: this row and the first leave different cells empty",
+                "fill in the empty cells");
 }
 
 TextScanner::Token TextScanner::end_record() {
@@ -130,7 +172,7 @@ bool TextScanner::take_bracket(char bracket) {
 
 void TextScanner::take_cell() {
   const std::size_t start = place_;
-  const std::size_t gap_start = cell_.data() + cell_.size() - text_.data();
+  const std::string_view previous = cell_;
   place_ += word_at(text_, start).size();
   // A sign that stands alone joins the parts of a complex number.
   const std::size_t sign =
@@ -140,21 +182,34 @@ void TextScanner::take_cell() {
     place_ = second + word_at(text_, second).size();
   }
   cell_ = text_.substr(start, place_ - start);
-  if (record_cells_++ > 0) check_gap(gap_start);
+  ++fields_.values;
+  fields_.sum_of_places += fields_.separators;
+  if (record_cells_++ > 0) check_gap(previous);
 }
 
-void TextScanner::check_gap(std::size_t start) {
+void TextScanner::check_gap(std::string_view previous) {
+  const std::size_t start = previous.data() + previous.size() - text_.data();
   const std::string_view gap = text_.substr(start, cell_.data() - text_.data() - start);
-  const auto separators = std::ranges::count_if(gap, [](char c) { return c == ',' || c == ';' || c == '|'; });
-  if (separators > 1 && gap.find('#') == gap.npos)
+  const bool is_bracketed = !open_brackets_.empty();
+  if (std::ranges::count_if(gap, is_separator) > 1 && gap.find('#') == gap.npos)
     throw error("a value is missing before this one", "fill in the empty cell");
-  const bool is_tight = gap == "," && is_digit(text_[start - 1]) && is_digit(cell_[0]);
+  if (may_be_thousands(previous, gap, cell_)) {
+    throw error("what stands before this could be a thousands separator or the end of a value",
+                std::string(kCommaRemedy));
+  }
+  if (may_be_one_complex(previous, gap, cell_, is_bracketed)) {
+    throw error("this could be a value or the imaginary part of the one before it",
+                "write 1+2j or 1 + 2j for one value, and put a comma between two");
+  }
+  const bool is_tight = gap == "," && is_digit(previous.back()) && is_digit(cell_[0]);
   has_tight_comma_ = has_tight_comma_ || is_tight;
-  if (!open_brackets_.empty()) return;
+  if (is_bracketed && gap.find_first_of("()[]{}\n") != gap.npos) return;
   record_has_tight_comma_ = record_has_tight_comma_ || is_tight;
   record_has_other_gap_ = record_has_other_gap_ || gap.find(',') == gap.npos;
   const bool is_padded = cell_.size() > 1 && cell_[0] == '0' && is_digit(cell_[1]);
-  if ((record_has_tight_comma_ && record_has_other_gap_) || (is_tight && (is_quoted_ || is_padded))) {
+  const bool looks_like_one_number = is_quoted_ || is_padded || previous == "-0";
+  if ((record_has_tight_comma_ && record_has_other_gap_) ||
+      (is_tight && !is_bracketed && looks_like_one_number)) {
     throw error("a comma here could be a decimal comma, a thousands separator or the end of a value",
                 std::string(kCommaRemedy));
   }

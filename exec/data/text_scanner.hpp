@@ -31,11 +31,20 @@ class TextScanner {
   bool has_tight_comma() const { return has_tight_comma_; }
 
  private:
+  // Where the values of a line stand among its separators.
+  struct Fields {
+    std::size_t separators = 0;
+    std::size_t tabs = 0;  // of those
+    std::size_t values = 0;
+    std::size_t sum_of_places = 0;
+  };
+
   void skip_headings();
   void skip_line();
   bool is_comment() const;
   void take_cell();
-  void check_gap(std::size_t start);
+  void check_gap(std::string_view previous);
+  void check_fields();
   bool take_bracket(char bracket);
   Token end_record();
 
@@ -45,6 +54,8 @@ class TextScanner {
   std::string_view cell_;
   std::vector<std::string_view> headings_;
   std::string open_brackets_;
+  Fields fields_;
+  Fields first_fields_;
   std::size_t record_cells_ = 0;
   bool is_quoted_ = false;
   bool has_tight_comma_ = false;
