@@ -21,7 +21,7 @@ Schedule schedule_for(const Spec& spec, const ScheduleExportRequest& request) {
                        .progress = request.progress,
                        .cancelled = request.cancelled};
   RunJob job(spec, run);
-  std::variant<Plan, Error> planned = job.plan();
+  std::variant<Plan, Error> planned = job.plan({.forks_only_ties = request.format == ScheduleFormat::Cpp});
   if (const auto* refusal = std::get_if<Error>(&planned)) throw Error(refusal->what());
   Schedule schedule{request.function, {}, job.result(), std::get<Plan>(std::move(planned))};
   for (std::size_t i = 0; i < job.inputs().size(); ++i) {

@@ -9,6 +9,7 @@
 #include "exec/data/memory.hpp"
 #include "exec/native/tuning.hpp"
 #include "exec/plan/cost.hpp"
+#include "exec/plan/steps.hpp"
 #include "rewriter/evaluate/evaluator.hpp"
 
 namespace tiezip {
@@ -231,7 +232,7 @@ std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortc
 }
 
 std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled) {
-  if (scheduled.guarantee) return std::nullopt;
+  if (scheduled.guarantee && !forks_a_zip(scheduled)) return std::nullopt;
   return std::get<Plan>(job.plan({.forks_only_ties = true}));
 }
 

@@ -72,8 +72,10 @@ class FormulaWriter {
     outputs.reserve(formula.outputs.size());
     for (const std::size_t output : formula.outputs) {
       const bool is_input = formula.code[output].form == Instruction::Form::Input;
-      outputs.push_back(is_input || is_loose(values_[output].type) ? loose_name_of(values_[output])
-                                                                   : in_stored_width(values_[output]));
+      const bool is_wide = liberties_.leaves_masks_wide && values_[output].type == Base::Bool;
+      outputs.push_back(is_input || is_wide || is_loose(values_[output].type)
+                            ? loose_name_of(values_[output])
+                            : in_stored_width(values_[output]));
     }
     return outputs;
   }

@@ -23,6 +23,7 @@ struct Liberties {
   bool leaves_residues_loose = false;  // see loose.hpp
   bool subtracts_aside = false;        // real floats, in the multipliers
   bool fuses_butterflies = false;      // complex ones
+  bool leaves_masks_wide = false;      // a bool result, as wide as what was compared
 };
 
 // Writes the formula on vectors and returns its outputs.

@@ -25,9 +25,21 @@ Binding bind(int array, Type atom, const Location& location) {
 
 Location Frame::allocate(Type atom, int level, Mask dimensions) {
   const Index index = Index::packed(level, dimensions);
-  const Location location{program_.bound_array(family_, arrays_++), std::popcount(index.used()), index};
+  const int array_level = std::popcount(index.used());
+  return {allocate_atoms(atom, 1L << array_level).array, array_level, index};
+}
+
+Location Frame::within(const Location& array, Type atom, long start, int level) {
+  const long bytes = std::ranges::find(body_.bindings, array.array, &Binding::array)->bytes;
+  body_.bindings.push_back(
+      {program_.bound_array(family_, arrays_++), Binding::kStack, bytes + start * atom_bytes(atom)});
+  return {body_.bindings.back().array, level, Index::natural(level)};
+}
+
+Location Frame::allocate_atoms(Type atom, long count) {
+  Location location{program_.bound_array(family_, arrays_++)};
   body_.bindings.push_back({location.array, Binding::kStack, top_});
-  top_ += stack_room(atom_bytes(atom) << location.array_level);
+  top_ += stack_room(atom_bytes(atom) * count);
   body_.stack_bytes = std::max(body_.stack_bytes, top_);
   return location;
 }

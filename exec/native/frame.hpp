@@ -23,6 +23,9 @@ class Frame {
 
   // A new array for a column of that level, which spans only `dimensions`.
   Location allocate(Type atom, int level, Mask dimensions = ~Mask{0});
+  // An array of any length, and the column of that level which starts at one of its atoms.
+  Location allocate_atoms(Type atom, long count);
+  Location within(const Location& array, Type atom, long start, int level);
   // Whether atoms that lie so fill the vectors in which they lie.
   bool is_solid(const Location& location) const;
 
@@ -44,6 +47,7 @@ class Frame {
   };
   // The calls need nothing of each other.
   void call(const std::vector<Call>& calls);
+  void run(NodeId node) { body_.nodes.push_back(node); }
 
   Body finish() { return std::move(body_); }
 

@@ -22,10 +22,10 @@ struct GeneratedCode {
   SharedLoops shared_loops;
 };
 
-// One C++17 file that runs `plan`, which native_refusal() accepts, and needs nothing of tiezip. To the
+// One C++17 file that runs a plan that native_refusal() accepts, and needs nothing of tiezip. To the
 // functions at the end of runtime/driver.inc a column of int is an array of 64-bit integers. A file that
 // stands alone has been checked for races. Any other may be in the cache already, so whoever builds it checks
 // its `shared_loops` first.
-GeneratedCode generate(const Plan& plan, const Target& target, Routes routes = Routes::InText);
+GeneratedCode generate(const Plan& given, const Target& target, Routes routes = Routes::InText);
 
 }  // namespace tiezip::native

@@ -159,8 +159,8 @@ class LoopWriter {
   bool is_far(Type atom, int array) const {
     const auto is_there = [&](const Loop::Access& access) { return access.location.array == array; };
     const long bytes = std::ranges::count_if(loop_.stores, is_there) * atom_bytes(atom) << loop_.dimensions;
-    return atom_bytes(atom) * text_.lanes() >= kLineBytes &&
-           bytes >= 16 * program_.target().second_cache_bytes && std::ranges::none_of(loop_.loads, is_there);
+    return atom_bytes(atom) * text_.lanes() >= kLineBytes && native::is_far(program_.target(), bytes) &&
+           std::ranges::none_of(loop_.loads, is_there);
   }
 
   void store_vector(Type atom, const Window& window, const Name& name) {

@@ -47,6 +47,8 @@ long element_bytes(const Row& row) {
 
 long stack_room(long bytes) { return (bytes + 63) / 64 * 64 + (bytes >= 1024 ? 5 * 64 : 0); }
 
+bool is_far(const Target& target, long bytes) { return bytes >= 16 * target.second_cache_bytes; }
+
 Program::Program(const Plan& plan, const Target& target, Routes routes)
     : plan_(plan), target_(target), routes_(routes), most_lane_bits_(choose_lane_bits(plan, target)) {
   for (const auto* columns : {&plan.main.inputs, &plan.main.outputs}) {
@@ -178,6 +180,12 @@ NodeId Program::fork(int half_level, NodeId low, NodeId high, long bytes) {
   for (Footprint& footprint : footprints) footprint.inner.push_back({2, 1L << half_level});
   const NodeId node = parent("kFork", is_worth_sharing(bytes), half_level, {low, high});
   nodes_[node].footprints = footprints;
+  return node;
+}
+
+NodeId Program::either(NodeId alone, NodeId shared) {
+  const NodeId node = parent("kEither", true, 0, {alone});
+  children_.push_back(shared);
   return node;
 }
 

@@ -28,6 +28,8 @@ long element_bytes(const Row& row);
 
 // What an array takes of the stack, so that the next one is aligned and starts in another set of the cache.
 long stack_room(long bytes);
+// Whether a result of that size had better go round the caches.
+bool is_far(const Target& target, long bytes);
 
 // A node of the schedule. See runtime/schedule.inc.
 using NodeId = int;
@@ -52,6 +54,7 @@ class Program {
   // A vector has as many lanes as fit the widest atom. A loop, which may shuffle them in any way, has at
   // most 16.
   int loop_lane_bits() const { return std::min(most_lane_bits_, 4); }
+  int most_lane_bits() const { return most_lane_bits_; }
   // An array that calls bind.
   int bound_array(std::size_t family, std::size_t number);
 
@@ -72,6 +75,8 @@ class Program {
   // `bytes` is the size of the list that threads might share, and 0 within a block.
   NodeId repeat(int bits, const std::vector<NodeId>& children, long bytes);
   NodeId fork(int half_level, NodeId low, NodeId high, long bytes);
+  // Two ways to one result: on one thread, and on several.
+  NodeId either(NodeId alone, NodeId shared);
   // The caller has `stack_bytes` of the stack in use.
   NodeId call(const std::vector<Binding>& bindings, const std::vector<NodeId>& children, long stack_bytes);
   // Calls that start at the top of the stack, whichever thread's it is, and need at most `stack_bytes` of it.

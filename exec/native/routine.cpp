@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "exec/native/follow.hpp"
+#include "exec/native/lawful.hpp"
 #include "exec/native/passes.hpp"
 #include "exec/native/uses.hpp"
+#include "exec/passes/laws/cut.hpp"
 #include "exec/plan/editing.hpp"
 
 namespace tiezip::native {
@@ -32,6 +34,7 @@ class Routines::Writer {
         uses_(routine, routines.unroller_),
         frame_(routines.program_, family, columns.size()),
         flow_(frame_.flow()),
+        lawful_(routines.program_, frame_, batch.high),
         ids_(routine.columns.size()),
         homes_(routine.columns.size()) {
     auto location = columns.begin();
@@ -73,7 +76,8 @@ class Routines::Writer {
     if (homes_[column]) return homes_[column];
     if (const std::optional<std::size_t> successor = uses_.successor(column)) return home(*successor);
     const Join* join = uses_.join_of(column);
-    if (!join) return std::nullopt;
+    if (!join && is_shifted(column)) homes_[column] = lawful_.allocate_padded(routine_.columns[column]);
+    if (!join) return homes_[column];
     if (!home(join->write)) homes_[join->write] = frame_.allocate(atom(column), level(join->write));
     return home(join->write)->half(batch_.low + join->bit, column == join->high);
   }
@@ -118,10 +122,48 @@ class Routines::Writer {
     for (std::size_t i = 0; i < ids.size(); ++i) ids_[columns[i]] = ids[i];
   }
 
+  std::vector<LawfulCalls::Result> results_of(const std::vector<std::size_t>& writes, bool needs_homes) {
+    std::vector<LawfulCalls::Result> results;
+    results.reserve(writes.size());
+    for (const std::size_t write : writes)
+      results.push_back(
+          {routine_.columns[write], uses_.is_used(write), needs_homes ? home(write) : std::nullopt});
+    return results;
+  }
+
+  // False if the stage or the call has none.
+  template <class Use>
+  bool add_by_law(Callee callee, const Use& use) {
+    const Law* law = routines_.law_of(callee, routine_, use.reads, batch_);
+    if (!law) return false;
+    name(use.writes, lawful_.write(*law, ids_of(use.reads),
+                                   results_of(use.writes, std::holds_alternative<Scan>(law->form))));
+    return true;
+  }
+
+  bool is_shifted(std::size_t column) {
+    const auto shifts = [&](Callee callee, const std::vector<std::size_t>& reads) {
+      const Law* law =
+          std::ranges::count(reads, column) > 0 ? routines_.law_of(callee, routine_, reads, batch_) : nullptr;
+      return law != nullptr && std::holds_alternative<Shift>(law->form);
+    };
+    return !is_unrolled_ && std::ranges::any_of(uses_.readers(column), [&](const Operation* reader) {
+      if (const auto* stage = std::get_if<Stage>(reader))
+        return shifts({false, stage->procedure}, stage->reads);
+      const auto* group = std::get_if<CallGroup>(reader);
+      return group != nullptr && shifts({true, group->routine}, group->calls[0].reads);
+    });
+  }
+
   void add(const Stage& stage) {
     if (is_unrolled_)
       return name(stage.writes, follow(flow_, routines_.plan_, stage.procedure, batch_, ids_of(stage.reads)));
     if (!routines_.sweeps_maps_ && routines_.unroller_.is_pointwise(stage.procedure)) return add_maps(stage);
+    if (add_by_law({false, stage.procedure}, stage)) return;
+    if (const auto move = batch_.low == 0
+                              ? xor_move_of(routines_.plan_, routines_.plan_.procedures[stage.procedure])
+                              : std::nullopt)
+      return name(stage.writes, lawful_.write(*move, ids_of(stage.reads), results_of(stage.writes, true)));
     std::vector<Flow::Id> reads = ids_of(stage.reads);
     for (std::size_t i = 0; i < reads.size(); ++i) {
       const std::optional<Location>& place = homes_[stage.reads[i]];
@@ -158,7 +200,10 @@ class Routines::Writer {
   }
 
   // Breadth first as far as the batch fits the cache, and depth first from there.
-  void add(const CallGroup& group) {
+  void add(CallGroup group) {
+    std::erase_if(group.calls,
+                  [&](const CallGroup::Call& call) { return add_by_law({true, group.routine}, call); });
+    if (group.calls.empty()) return;
     const double room = static_cast<double>(routines_.program_.target().first_cache_bytes) /
                         std::ldexp(routines_.unroller_.width(group.routine), batch_.bits());
     std::vector<Bundle> bundles;
@@ -225,16 +270,35 @@ class Routines::Writer {
   Uses uses_;
   Frame frame_;
   Flow& flow_;
+  LawfulCalls lawful_;
   std::vector<Flow::Id> ids_;
   std::vector<std::optional<Location>> homes_;  // of the outputs, and of joins whose halves asked for one
   bool is_unrolled_ = false;
 };
 
+const Law* Routines::law_of(Callee callee, const Routine& routine, const std::vector<std::size_t>& reads,
+                            Batch batch) {
+  const std::vector<Slot> slots = items_at(routine.columns, reads);
+  const bool is_long =
+      std::ranges::any_of(slots, [](const Slot& slot) { return slot.level >= kLeastLawLevel; });
+  const Law* law = is_long && batch.low == 0 ? laws_.find(callee, reads, slots) : nullptr;
+  // The lists of a batch have no room between them to shift into.
+  return law && batch.high > 0 && std::holds_alternative<Shift>(law->form) ? nullptr : law;
+}
+
+Routine Routines::with_moves_merged(const Routine& routine, Batch batch) {
+  return unroller_.with_moves_merged(routine, [&](const CallGroup& group) {
+    return law_of({true, group.routine}, routine, group.calls[0].reads, batch) != nullptr;
+  });
+}
+
 Body Routines::write_main() {
-  const Routine main = unroller_.with_moves_merged(plan_.main);
-  sweeps_maps_ = std::ranges::all_of(
-      main.operations, [](const Operation& operation) { return std::holds_alternative<Stage>(operation); });
   const Batch rows{.high = program_.target().row_bits};
+  const Routine main = with_moves_merged(plan_.main, rows);
+  sweeps_maps_ = std::ranges::all_of(main.operations, [&](const Operation& operation) {
+    const auto* stage = std::get_if<Stage>(&operation);
+    return stage && !law_of({false, stage->procedure}, main, stage->reads, rows);
+  });
   std::vector<Location> columns;
   for (const auto* list : {&main.inputs, &main.outputs}) {
     for (const std::size_t column : *list) {
@@ -255,7 +319,7 @@ const Body& Routines::body(std::size_t routine, Batch batch, const Layout& layou
   const double allowance = is_scalar && unroller_.calls_repeatedly(routine) ? kScalarAllowance : 1;
   const bool is_small = unroller_.size(routine) <= allowance * unrolled_size_;
   const Routine& written = plan_.routines[routine];
-  const Routine code = is_small ? unroller_.without_calls(written) : unroller_.with_moves_merged(written);
+  const Routine code = is_small ? unroller_.without_calls(written) : with_moves_merged(written, batch);
   Writer writer(*this, routine, code, batch, columns);
   return bodies[layout] = is_small ? writer.write_unrolled() : writer.write();
 }

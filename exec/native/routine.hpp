@@ -4,6 +4,7 @@
 #include "exec/native/frame.hpp"
 #include "exec/native/stage.hpp"
 #include "exec/native/unroll.hpp"
+#include "exec/passes/laws/law_finder.hpp"
 
 namespace tiezip::native {
 
@@ -11,9 +12,10 @@ namespace tiezip::native {
 class Routines {
  public:
   // A routine of up to `unrolled_size` vector instructions is written out as one kernel.
-  Routines(Program& program, const Plan& plan, double unrolled_size)
+  Routines(Program& program, const Plan& plan, LawFinder& laws, double unrolled_size)
       : program_(program),
         plan_(plan),
+        laws_(laws),
         unroller_(plan),
         stages_(program, plan),
         unrolled_size_(unrolled_size) {}
@@ -26,11 +28,16 @@ class Routines {
   using Layout = std::vector<Index>;
 
   const Body& body(std::size_t routine, Batch batch, const Layout& layout);
+  // The law by which a call that `routine` makes is run, or null.
+  const Law* law_of(Callee callee, const Routine& routine, const std::vector<std::size_t>& reads,
+                    Batch batch);
+  Routine with_moves_merged(const Routine& routine, Batch batch);
   // Whether so many layouts are written already that further calls should take the natural one.
   bool is_crowded(std::size_t routine, Batch batch);
 
   Program& program_;
   const Plan& plan_;
+  LawFinder& laws_;
   Unroller unroller_;
   Stages stages_;
   double unrolled_size_;

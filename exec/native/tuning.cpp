@@ -10,7 +10,6 @@
 
 #include "exec/data/memory.hpp"
 #include "exec/native/compiler.hpp"
-#include "exec/native/park_lanes.hpp"
 #include "exec/native/program.hpp"
 #include "rewriter/base/budget.hpp"
 #include "rewriter/base/digest.hpp"
@@ -36,8 +35,7 @@ GeneratedCode code_with(const Choices& choices, const Plan& plan, const NativeOp
   Target target = this_machine(options);
   target.choices = choices;
   target.row_bits = rows_at_once(plan, options);
-  const std::optional<Plan> parked = with_parked_lanes(plan, target);
-  return generate(parked ? *parked : plan, target, routes);
+  return generate(plan, target, routes);
 }
 
 // It is named by the untuned code, and so is of no use to a generator that has changed.

@@ -117,9 +117,11 @@ Routine Unroller::without_calls(const Routine& routine) const {
   return Inliner(plan_, [](const CallGroup&, int) { return true; }).run(routine);
 }
 
-Routine Unroller::with_moves_merged(const Routine& routine) const {
+Routine Unroller::with_moves_merged(const Routine& routine,
+                                    const std::function<bool(const CallGroup&)>& stays) const {
   const auto is_put_in = [&](const CallGroup& group, int depth) {
-    return depth < kMergedTurns && group.calls.size() == 1 && facts_[group.routine].only_moves;
+    return depth < kMergedTurns && group.calls.size() == 1 && facts_[group.routine].only_moves &&
+           (depth > 0 || !stays(group));
   };
   return Inliner(plan_, is_put_in).run(routine);
 }

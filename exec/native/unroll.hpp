@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "exec/plan/plan.hpp"
 
 namespace tiezip::native {
@@ -21,7 +23,8 @@ class Unroller {
 
   Routine without_calls(const Routine& routine) const;
   // With a few turns put in of each chain of calls that only move atoms, to make one trip through memory.
-  Routine with_moves_merged(const Routine& routine) const;
+  // The routine's own calls that `stays` accepts are left.
+  Routine with_moves_merged(const Routine& routine, const std::function<bool(const CallGroup&)>& stays) const;
 
  private:
   struct Facts {

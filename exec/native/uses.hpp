@@ -11,6 +11,10 @@ class Uses {
 
   // Whether it is better stored than computed by each loop that needs it.
   bool is_kept(std::size_t column) const { return columns_[column].is_kept; }
+  bool is_used(std::size_t column) const {
+    return columns_[column].is_output || !columns_[column].readers.empty();
+  }
+  const std::vector<const Operation*>& readers(std::size_t column) const { return columns_[column].readers; }
   // The first join of which it is one half.
   const Join* join_of(std::size_t column) const { return columns_[column].join; }
   // The column that a map may write over this one, since nothing can ask for this one afterwards.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "exec/passes/formula_terms.hpp"
 #include "exec/plan/editing.hpp"
 #include "exec/plan/formula.hpp"
 #include "prover/smt/validity.hpp"
@@ -68,42 +69,15 @@ bool FlipChecker::agree(const Formula& original, const Formula& rewritten, Flips
     inputs.push_back(store_.variable(fmt::format("x{}", inputs.size()), atom));
   // Nothing is assumed about a position that is read differently.
   const bool is_same_position = !moves_position && original.position_bits == rewritten.position_bits;
-  const std::vector<Term> expected = with_sides(outputs_of(original, inputs, "here"), sides.after);
+  const std::vector<Term> expected = with_sides(terms_of(store_, original, inputs, "here"), sides.after);
   const std::vector<Term> found =
-      outputs_of(rewritten, with_sides(inputs, sides.before), is_same_position ? "here" : "elsewhere");
+      terms_of(store_, rewritten, with_sides(inputs, sides.before), is_same_position ? "here" : "elsewhere");
   for (std::size_t i = 0; i < found.size(); ++i) {
     const auto [answer, is_new] = answers_.try_emplace({expected[i], found[i]});
     if (is_new) answer->second = is_valid(store_, {.left = expected[i], .right = found[i]}, {}, budget_);
     if (!answer->second) return false;
   }
   return true;
-}
-
-std::vector<Term> FlipChecker::outputs_of(const Formula& formula, const std::vector<Term>& inputs,
-                                          const std::string& position) {
-  using enum Instruction::Form;
-  std::vector<Term> terms;
-  const auto terms_at = [&](const std::vector<std::size_t>& places) {
-    std::vector<Term> found(places.size());
-    std::ranges::transform(places, found.begin(), [&](std::size_t place) { return terms[place]; });
-    return found;
-  };
-  const auto term_of = [&](const Instruction& instruction) {
-    const std::vector<Term> operands = terms_at(instruction.operands);
-    switch (instruction.form) {
-      case Input: return inputs[instruction.index];
-      case Constant: return store_.constant(instruction.constant, instruction.type);
-      case Position: return store_.variable(position, instruction.type);
-      case Root:
-        return store_.variable(fmt::format("{}_root{}", position, instruction.index), instruction.type);
-      default:
-        return instruction.op == Op::Convert ? store_.convert(operands[0], instruction.type)
-                                             : store_.apply(instruction.op, operands);
-    }
-  };
-  terms.reserve(formula.code.size());
-  for (const Instruction& instruction : formula.code) terms.push_back(term_of(instruction));
-  return terms_at(formula.outputs);
 }
 
 }  // namespace tiezip

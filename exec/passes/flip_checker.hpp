@@ -37,8 +37,6 @@ class FlipChecker {
   bool halves_agree(const SplitStep& original, const SplitStep& rewritten, Flips flips) const;
   // Where the two elements of an exchange change places as the lowest bits of `sides` say.
   bool agree(const Formula& original, const Formula& rewritten, Flips sides, bool moves_position);
-  std::vector<Term> outputs_of(const Formula& formula, const std::vector<Term>& inputs,
-                               const std::string& position);
 
   const std::vector<Procedure>& procedures_;
   Budget& budget_;

@@ -6,6 +6,7 @@
 #include "exec/passes/relabel.hpp"
 #include "exec/plan/general/lower_general.hpp"
 #include "exec/plan/lower.hpp"
+#include "exec/plan/steps.hpp"
 #include "exec/plan/validate.hpp"
 #include "rewriter/terms/traversal.hpp"
 
@@ -30,8 +31,11 @@ Plan lower_any(TermStore& store, const Abstraction& function, std::span<const in
   Analysis analysis = analyse(store, function);
   if (!analysis.obstacle && std::ranges::any_of(subterms(analysis.body), chooses_a_list))
     analysis = analyse(store, with_lengths(store, analysis, levels.front()));
-  if (analysis.obstacle) return lower_general(store, function, levels, budget, forks_only_ties);
-  return lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
+  if (!analysis.obstacle) {
+    Plan plan = lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
+    if (!forks_only_ties || !forks_a_zip(plan)) return plan;
+  }
+  return lower_general(store, function, levels, budget, forks_only_ties);
 }
 
 }  // namespace

@@ -32,4 +32,13 @@ PlanSteps splitting(Plan& plan, int bit, const Procedure& low, const Procedure& 
                     std::move(caption)}};
 }
 
+bool forks_a_zip(const Plan& plan) {
+  return std::ranges::any_of(plan.procedures, [](const Procedure& procedure) {
+    return std::ranges::any_of(procedure.steps, [&](const PlanStep& step) {
+      const auto* split = std::get_if<SplitStep>(&step);
+      return split && split->low != split->high && split->bit != procedure.level - 1;
+    });
+  });
+}
+
 }  // namespace tiezip

@@ -16,4 +16,7 @@ std::size_t place_by_name(std::vector<Procedure>& procedures, const Procedure& p
 PlanSteps moving(PermuteStep step, Caption caption);
 PlanSteps splitting(Plan& plan, int bit, const Procedure& low, const Procedure& high, Caption caption);
 
+// Whether any procedure does different things to halves that are interleaved.
+bool forks_a_zip(const Plan& plan);
+
 }  // namespace tiezip

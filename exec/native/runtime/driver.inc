@@ -151,6 +151,8 @@ __attribute__((noinline)) void run_shared(State* state, const Node* node, void**
   const int threads = state->threads;
   if (!node->is_worth_sharing) {
     note(state, run_alone(*node, arrays, stack, 0, origin));
+  } else if (node->shape == kEither) {
+    run_shared(state, kNodes + kChildren[node->first + 1], arrays, stack, origin, in_tasks);
   } else if (node->shape == kBind || (node->shape == kRepeat && node->bits == 0)) {
     if (node->shape == kBind) stack = bind(*node, arrays, stack);
     for (int i = 0; i < node->count; ++i) {

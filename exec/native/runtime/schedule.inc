@@ -34,6 +34,7 @@ enum Shape {
   kRepeat,  // runs its `count` children, from `first` on, in turn on each of 2^bits independent blocks
   kFork,    // runs its two children on the halves of the sublist, each of 2^bits elements
   kBind,    // a call: binds arrays as the numbers from `bits` on say, and runs its children in turn
+  kEither,  // runs its one child, or, where threads share it, the node listed after that
   kTasks    // runs its children, which are calls, in any order
 };
 

@@ -1,5 +1,6 @@
 #include "exec/plan/general/in_place.hpp"
 #include "exec/plan/lower.hpp"
+#include "exec/plan/steps.hpp"
 
 namespace tiezip::general {
 namespace {
@@ -41,6 +42,7 @@ std::optional<InPlace::Steps> InPlace::factor_steps(const Function& function, co
   if (!factors->second) return std::nullopt;
 
   Plan plan = lower(store_, *factors->second, level);
+  if (forks_only_ties_ && forks_a_zip(plan)) return std::nullopt;
   std::vector<std::size_t> places;
   for (Procedure& procedure : plan.procedures) {
     renumber_callees(procedure, places);
