@@ -60,8 +60,9 @@ class Blocker {
     // A permutation's source and destination need room beside the block, but a far list is worth fewer trips.
     const long first_block_bytes =
         target.first_cache_bytes * (sweep.permutes() && !sweep.actions.empty() && !is_far_ ? 2 : 3) / 4;
-    // Arithmetic would read its results again, and so would a fork.
-    streams_ = decide(is_far_ && level == program.level() && sweep.actions.empty(),
+    // A fork would read its results again, and so would arithmetic, unless no cache holds them.
+    const bool is_final = sweep.actions.empty() ? is_far_ : list_bytes_ >= 32 * target.second_cache_bytes;
+    streams_ = decide(is_final && level == program.level(),
                       list_bytes_ > target.second_cache_bytes ? choices_.streams : 0);
     caches_ = {{Buffer::SecondCache,
                 bits_within(scaled(target.second_cache_bytes / 2, choices_.second_block)), 1024},
@@ -84,10 +85,13 @@ class Blocker {
   }
 
   NodeId write_all(const Group& list) {
-    return program_.repeat(0, write(list, list.to, caches_), list_bytes_);
+    return program_.repeat(0, write(list, list.to, caches_), shared_bytes());
   }
 
  private:
+  // Blocks pass from one core's cache to another's, so they gain less from threads than a loop does.
+  long shared_bytes() const { return list_bytes_ / 2; }
+
   int bits_within(long bytes) const {
     return std::bit_width<unsigned long>(std::max(bytes / element_bytes_, 1L)) - 1;
   }
@@ -200,7 +204,7 @@ class Blocker {
     const int bits = static_cast<int>(part.block.size());
     part.block.insert(part.block.end(), whole.block.begin(), whole.block.end());
     return program_.repeat(bits, write(part, middle_of(part, caches[0]), caches.subspan(1)),
-                           whole.block.empty() ? list_bytes_ : 0);
+                           whole.block.empty() ? shared_bytes() : 0);
   }
 
   NodeId write_one(const Group& part, const Group& whole) {
@@ -246,7 +250,7 @@ NodeId write_sweep(Program& program, const Sweep& sweep, const Row& row, Buffer 
   // block.
   const Dimensions lanes = passes[0].lanes_in;
   if (passes.size() == 1 && !without(lanes, passes[0].lanes_out).empty() &&
-      decide(element_bytes(row) << all.size() >= target.second_cache_bytes / 2, target.choices.stages))
+      decide(element_bytes(row) << all.size() >= target.second_cache_bytes / 4, target.choices.stages))
     passes.insert(passes.begin(), Pass{{}, {lane_bits}, lanes, lanes, row, row});
   Place result = natural(to, sweep.order, lane_bits);
   result.flips = sweep.flipped_bits() >> lane_bits << lane_bits;

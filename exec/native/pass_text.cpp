@@ -77,7 +77,8 @@ class PassWriter {
       offset += (vector >> bit & 1) * signed_stride(place, registers[bit]);
     std::string& name = offsets_[{place.buffer, offset}];
     if (name.empty()) name = offset == 0 ? std::to_string(offset) : text_.number(offset);
-    return fmt::format("{} + {} + {}", pointer, text_.cursor(loop_strides(place)), name);
+    const Name base = text_.value(fmt::format("anchor({} + {})", pointer, text_.cursor(loop_strides(place))));
+    return fmt::format("{} + {}", base, name);
   }
 
   static std::string_view suffix(const Place& place, Type atom) {

@@ -88,9 +88,9 @@ class PositionWriter {
     const std::string row = text_.cursor(strides_over(
         loops_, [&](int dimension) { return has(rows, dimension) ? 1L << place_of(rows, dimension) : 0; }));
     const char* load = lanes.empty() ? "load_one" : factor.type.is_in(kComplexFloats) ? "load_split" : "load";
-    return text_.call(factor.type, load,
-                      {fmt::format("{} + {} * {} + {}", table, row, 1 << (lanes.size() + entries.size()),
-                                   entry << lanes.size())});
+    const Name base =
+        text_.value(fmt::format("anchor({} + {} * {})", table, row, 1 << (lanes.size() + entries.size())));
+    return text_.call(factor.type, load, {fmt::format("{} + {}", base, entry << lanes.size())});
   }
 
   Program& program_;

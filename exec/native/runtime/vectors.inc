@@ -73,8 +73,26 @@ template <class V> INLINE Vector<Unsigned<Lane<V>>> magnitude(V a) {
   return a < 0 ? -(U)a : (U)a;
 }
 
+#ifdef __AVX512F__
+[[maybe_unused]] constexpr int kRegisterBytes = 64;
+#else
+[[maybe_unused]] constexpr int kRegisterBytes = 32;
+#endif
+
+// Hides how a pointer was made, or GCC would keep one for each offset from it, and run out of registers.
+template <class T> INLINE T* anchor(T* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
+}
+
 // Hides where a float came from, so that no compiler option fuses its rounding with the next one.
 template <class V> INLINE V rounded(V a) {
+#ifdef __AVX__
+  if constexpr (sizeof a >= 16 && sizeof a <= kRegisterBytes) {
+    asm("" : "+v"(a));
+    return a;
+  }
+#endif
   Signed<Lane<V>> zero = 0;
   asm("" : "+r"(zero));
   return (V)((Vector<Signed<Lane<V>>>)a ^ zero);
@@ -130,12 +148,7 @@ template <bool Writing, class Atom> INLINE void prefetch(const Atom* vector) {
 // A streaming write goes round the caches, where the machine and the address allow it.
 template <bool Streaming, class V> INLINE void write(void* to, V a) {
 #ifdef __AVX__
-#ifdef __AVX512F__
-  constexpr bool kHasInstruction = sizeof a == 32 || sizeof a == 64;
-#else
-  constexpr bool kHasInstruction = sizeof a == 32;
-#endif
-  if constexpr (Streaming && kHasInstruction) {
+  if constexpr (Streaming && sizeof a >= 32 && sizeof a <= kRegisterBytes) {
     if (__builtin_expect((u64)to % sizeof a == 0, 1)) {
       asm volatile("vmovntps %1, %0" : "=m"(*(char(*)[sizeof a])to) : "v"(a));
       return;
