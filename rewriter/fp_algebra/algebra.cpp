@@ -83,6 +83,10 @@ std::optional<Object> short_value(FunctionTerms& terms, Term function, Budget& b
 
 }  // namespace
 
+TooManySteps::TooManySteps(std::size_t most_steps)
+    : Error(fmt::format("the calculation takes more than {} steps", most_steps),
+            "raise --max-steps, or derive a part of the function") {}
+
 Algebra::Algebra(const Program& program)
     : terms_(program, false), laws_(laws()), is_recursive_(recursive_definitions(program)) {}
 
@@ -221,18 +225,13 @@ std::optional<Step> Algebra::first_step(Term function, Role up_to, Budget& budge
   return step;
 }
 
-Error Algebra::too_long(std::size_t most_steps) {
-  return Error(fmt::format("the calculation takes more than {} steps", most_steps),
-               "raise --max-steps, or derive a part of the function");
-}
-
 Term Algebra::normal(Term function, Role role, std::size_t most_steps, Budget& budget,
                      std::vector<Step>* steps) {
   std::size_t taken = 0;
   const auto extension = [&](Term term) -> std::vector<Step> {
     const std::optional<Step> step = first_step(term, role, budget);
     if (!step) return {};
-    if (step->rule != kAssociativity && ++taken > most_steps) throw too_long(most_steps);
+    if (step->rule != kAssociativity && ++taken > most_steps) throw TooManySteps(most_steps);
     return {*step};
   };
   return Normaliser(book_, budget, extension).normal(function, steps);

@@ -16,6 +16,11 @@ struct Rewrite {
   const Law* law = nullptr;  // null for a definition or an evaluation
 };
 
+class TooManySteps : public Error {
+ public:
+  explicit TooManySteps(std::size_t most_steps);
+};
+
 // FP's laws and a program's definitions, as rules of the rewriter. The program must outlive it. It belongs to
 // one thread at a time, and needs a deep stack. Its calls throw Stopped, and Error past a limit.
 class Algebra {
@@ -35,10 +40,9 @@ class Algebra {
                                        Budget& budget);
 
   // By the laws up to `role`, by evaluation, and by the definitions that are not recursive. The terms between
-  // the steps need not be flat, but the result is. Throws Error if it takes more than `most_steps`.
+  // the steps need not be flat, but the result is. Throws TooManySteps past `most_steps`.
   Term normal(Term function, Role role, std::size_t most_steps, Budget& budget,
               std::vector<Step>* steps = nullptr);
-  static Error too_long(std::size_t most_steps);
 
  private:
   // Gives each to `take`, until that returns true.

@@ -37,6 +37,12 @@ TEST_CASE("derive takes an FP equation from its left side to its right, or says 
   CHECK(derive("'1':(while '*t*'; id) = '1'").exit == 3);
 }
 
+TEST_CASE("derive does not expand FP's conditions past its steps", "[fp_algebra]") {
+  std::string chain = "f";
+  for (int i = 0; i < 25; ++i) chain += ":(p -> g; h)";
+  CHECK(derive(chain + ":id = " + chain).out == "  " + chain + ":id\n= " + chain + "  -- id-before\n");
+}
+
 TEST_CASE("derive refuses a bad FP function, and a long calculation", "[fp_algebra]") {
   CHECK_THAT(derive("f = g = h").err, Contains("1:7") && Contains("the end of the equation"));
   CHECK(derive("f:(").exit == 2);

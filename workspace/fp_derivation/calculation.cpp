@@ -22,23 +22,30 @@ constexpr const char* kSamples = R"(<
   <<1, 2>, <3, 5>, <7, 4>>, <<<1, 2>, <3, 4>>, <<5, 6>, <7, 9>>>, <1, a>, <a, 2, 3>
 >)";
 
-void add_normal_forms(Algebra& algebra, Lines& lines, std::size_t most_steps, Budget& budget) {
+void add_normal_form(Algebra& algebra, Lines& lines, Role role, std::size_t most_steps, Budget& budget) {
   FunctionTerms& terms = algebra.terms();
-  std::size_t left = most_steps;
-  for (const Role role : {Role::Simplify, Role::Expand}) {
-    std::vector<Step> steps;
-    Term term = lines.back().term;
-    algebra.normal(term, role, most_steps, budget, &steps);
-    for (const Step& step : steps) {
-      term = take_step(terms.store(), term, step);
-      const Term flat = transform(terms.store(), term, {}, [&](Term part) {
-        budget.spend();
-        return terms.regrouped(part);
-      });
-      if (flat == lines.back().term) continue;
-      if (left-- == 0) throw Algebra::too_long(most_steps);
-      lines.push_back({flat, step});
-    }
+  std::vector<Step> steps;
+  Term term = lines.back().term;
+  algebra.normal(term, role, most_steps, budget, &steps);
+  for (const Step& step : steps) {
+    term = take_step(terms.store(), term, step);
+    const Term flat = transform(terms.store(), term, {}, [&](Term part) {
+      budget.spend();
+      return terms.regrouped(part);
+    });
+    if (flat != lines.back().term) lines.push_back({flat, step});
+  }
+}
+
+// Expansion can double a term at each condition, so it is left out where it would not fit in the steps.
+void add_normal_forms(Algebra& algebra, Lines& lines, std::size_t most_steps, Budget& budget) {
+  const std::size_t before = lines.size();
+  add_normal_form(algebra, lines, Role::Simplify, most_steps, budget);
+  try {
+    add_normal_form(algebra, lines, Role::Expand, most_steps - std::min(most_steps, lines.size() - before),
+                    budget);
+  } catch (const TooManySteps&) {
+    return;
   }
 }
 
@@ -71,7 +78,11 @@ class Search {
         if (rewrite.role != Role::Other || start.size() > most_steps_) continue;
         Lines lines = start;
         lines.push_back({take_step(algebra_.terms().store(), term, rewrite.step), rewrite.step});
-        add_normal_forms(algebra_, lines, most_steps_, budget);
+        try {
+          add_normal_forms(algebra_, lines, most_steps_, budget);
+        } catch (const TooManySteps&) {
+          continue;
+        }
         if (add(side, std::move(lines))) return true;
       }
     }
