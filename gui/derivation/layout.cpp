@@ -173,16 +173,10 @@ void DerivationView::connect_widgets() {
       go_to({spot_.case_index, std::min<std::size_t>(row, current_case()->rows.size() - 1)});
   });
 
-  for (const Side side : {Side::Left, Side::Right}) {
-    TermView* const view = &term_view(side);
-    connect(view, &TermView::selected, this, [this, side] {
-      side_ = side;
-      term_view(side == Side::Left ? Side::Right : Side::Left).select(std::nullopt);
-      show_rules();
-    });
-    connect(view, &TermView::typed, rules_, &RulePanel::search);
-    connect(view, &TermView::entered, rules_, &RulePanel::apply_current);
-  }
+  rules_->serve(*left_, *right_, [this](Side side) {
+    side_ = side;
+    show_rules();
+  });
   connect(rules_, &RulePanel::previewed, this, &DerivationView::show_preview);
   connect(rules_, &RulePanel::chosen, this, [this](const derivation::Offer& offer) {
     make_at_goal([offer](const Session& session, std::size_t open, const Allowance& allowance) {

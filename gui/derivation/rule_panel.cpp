@@ -6,6 +6,7 @@
 #include <QLineEdit>
 
 #include "gui/derivation/items.hpp"
+#include "gui/derivation/term_view.hpp"
 
 namespace tiezip::gui {
 
@@ -27,6 +28,20 @@ RulePanel::RulePanel(QWidget* parent)
   connect(list_, &StyledList::chosen, this, &RulePanel::apply_current);
   connect(list_, &StyledList::itemEntered, list_, qOverload<QListWidgetItem*>(&StyledList::setCurrentItem));
   connect(list_, &StyledList::currentRowChanged, this, [this] { Q_EMIT previewed(current()); });
+}
+
+void RulePanel::serve(TermView& left, TermView& right,
+                      const std::function<void(derivation::Side)>& selected) {
+  const auto serve_side = [&](TermView& view, TermView& other, derivation::Side side) {
+    connect(&view, &TermView::selected, this, [&other, side, selected] {
+      other.select(std::nullopt);
+      selected(side);
+    });
+    connect(&view, &TermView::typed, this, &RulePanel::search);
+    connect(&view, &TermView::entered, this, &RulePanel::apply_current);
+  };
+  serve_side(left, right, derivation::Side::Left);
+  serve_side(right, left, derivation::Side::Right);
 }
 
 void RulePanel::look_up(const derivation::Session& session, std::size_t open, derivation::Side side,

@@ -10,6 +10,7 @@ class QLineEdit;
 namespace tiezip::gui {
 
 class StyledList;
+class TermView;
 
 // The rules that apply at the selection, and their search box.
 class RulePanel : public QWidget {
@@ -17,6 +18,9 @@ class RulePanel : public QWidget {
 
  public:
   explicit RulePanel(QWidget* parent = nullptr);
+
+  // Only one of the two sides has a selection at a time. Typing there searches, and Enter applies.
+  void serve(TermView& left, TermView& right, const std::function<void(derivation::Side)>& selected);
 
   void look_up(const derivation::Session& session, std::size_t open, derivation::Side side, std::size_t part);
   // `find` runs off the GUI thread.

@@ -119,16 +119,10 @@ void AlgebraView::connect_widgets() {
   connect(calculation_, &StyledList::currentRowChanged, this, [this](int row) {
     if (row >= 0 && session_ && std::min<std::size_t>(row, rows().size() - 1) != row_) go_to(row);
   });
-  for (const Side side : {Side::Left, Side::Right}) {
-    TermView* const view = &term_view(side);
-    connect(view, &TermView::selected, this, [this, side] {
-      side_ = side;
-      term_view(side == Side::Left ? Side::Right : Side::Left).select(std::nullopt);
-      show_rules();
-    });
-    connect(view, &TermView::typed, rules_, &RulePanel::search);
-    connect(view, &TermView::entered, rules_, &RulePanel::apply_current);
-  }
+  rules_->serve(*left_, *right_, [this](Side side) {
+    side_ = side;
+    show_rules();
+  });
   connect(rules_, &RulePanel::previewed, this, &AlgebraView::show_preview);
   connect(rules_, &RulePanel::chosen, this, [this](const derivation::Offer& offer) {
     make([offer, part = term_view(side_).selection().value_or(0)](const Session& session,

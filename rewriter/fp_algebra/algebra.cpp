@@ -62,7 +62,8 @@ struct Indices {
 
 // Counts the sequences and atoms in it off `room`.
 bool fits_in(const Object& object, int& room) {
-  return --room >= 0 &&
+  --room;
+  return room >= 0 &&
          std::ranges::all_of(object.items(), [&](const Object& item) { return fits_in(item, room); });
 }
 
