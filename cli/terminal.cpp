@@ -22,7 +22,11 @@ bool is_terminal(std::FILE* stream) {
   return ::isatty(::fileno(stream)) != 0 && (!kind || std::string_view(kind) != "dumb");
 }
 
-void to_stderr(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+// A message may quote a file that is not UTF-8. The way through JSON replaces such bytes.
+void to_stderr(const std::string& text) {
+  const auto valid = nlohmann::ordered_json::parse(line_of(text)).get<std::string>();
+  std::fwrite(valid.data(), 1, valid.size(), stderr);
+}
 
 // The line and the caret under it. A long line is cut to the part around the caret.
 std::string excerpt(const Location& location) {

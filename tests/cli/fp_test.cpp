@@ -150,6 +150,7 @@ TEST_CASE("a mistake in FP gets its place and a remedy", "[fp]") {
                    "d\0",
                    4),
        "1:1: error: this is not UTF-8", "save the file"},
+      {"def caf\xE9 = id endef", "1:8: error: this is not UTF-8", "def caf\uFFFD = id endef"},
       {"def f = " + repeated("[", 100000), "nests deeper than the limit", "split it"},
       {"def f = id" + repeated(":id", 100000), "more parts than the limit", "split it"}};
   for (const auto& [text, message, remedy] : cases) {
@@ -176,6 +177,7 @@ TEST_CASE("deep objects and recursions work, and endless ones get a message", "[
   CHECK(run_tiezip({"fp", file, "down", "100000"}).out == "100000\n");
   const Outcome endless = run_tiezip({"fp", file, "down", "-1"});
   CHECK(endless.exit == 2);
+  CHECK_CONTAINS(endless.err, "deep.fp:1:");
   CHECK_CONTAINS(endless.err, "the recursion nests deeper than the limit");
   CHECK_CONTAINS(run_coral({"(while '*t*'; id)", "1", "--tree", "1"}).err,
                  "past the limit of 50000000 turns");
