@@ -80,6 +80,7 @@ TEST_CASE("any number of rows give what each gives alone", "[tuning]") {
   check_rows(from_library("sorting", "bitonic", "i32", 3), 128);
   check_rows(from_library("sorting", "total", "i64", 4), 41);
   check_rows(from_library("scans", "psum", "i32", 1), 70);
+  check_rows(from_library("collectives", "exscan (+) 0", "i32", 6), 12);
 }
 
 TEST_CASE("tuning remembers its winner, and ignores a damaged record", "[tuning]") {

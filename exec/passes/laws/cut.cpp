@@ -19,11 +19,12 @@ constexpr std::size_t kMostSteps = 32;
 
 // What the steps leave in an element, if they change it.
 std::optional<std::vector<Type>> result_of(const Plan& plan, std::span<const PlanStep> steps) {
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (const auto* map = std::get_if<MapStep>(&*step)) return output_types(map->formula);
-    if (const auto* exchange = std::get_if<ExchangeStep>(&*step))
+  for (; !steps.empty(); steps = steps.first(steps.size() - 1)) {
+    const PlanStep* step = &steps.back();
+    if (const auto* map = std::get_if<MapStep>(step)) return output_types(map->formula);
+    if (const auto* exchange = std::get_if<ExchangeStep>(step))
       return output_types(slice(exchange->formula, 0, exchange->formula.outputs.size() / 2));
-    if (const auto* split = std::get_if<SplitStep>(&*step)) {
+    if (const auto* split = std::get_if<SplitStep>(step)) {
       if (auto inner = result_of(plan, plan.procedures[split->low].steps)) return inner;
     }
   }
@@ -188,11 +189,10 @@ void cut_stages(Plan& plan, const StepReplacer& replace) {
     }
     return routine;
   };
-  // `replace` may add routines.
-  for (std::size_t i = 0, count = plan.routines.size(); i < count; ++i) {
-    Routine routine = cut(plan.routines[i]);
-    plan.routines[i] = std::move(routine);
-  }
+  // `replace` may add routines, so these are cut apart from the plan.
+  std::vector<Routine> routines = plan.routines;
+  for (Routine& routine : routines) routine = cut(std::move(routine));
+  std::ranges::move(routines, plan.routines.begin());
   plan.main = cut(plan.main);
 }
 
