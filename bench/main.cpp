@@ -79,8 +79,10 @@ void run_contests(const Options& options) {
   fmt::print("\n{}", table_of(report));
   if (!options.writes) return;
   const std::filesystem::path docs = TIEZIP_SOURCE_DIR "/docs";
-  replace_section(docs / "benchmarks.md", options.is_avx2 ? "AVX2" : "peers", table_of(report));
-  if (!options.is_avx2) write_file(docs / "images/peers.svg", plot_of(report));
+  const bool has_one_thread = std::ranges::count(options.rules.threads, 1) > 0;
+  const std::string_view section = options.is_avx2 ? "AVX2" : has_one_thread ? "peers" : "threads";
+  replace_section(docs / "benchmarks.md", section, table_of(report));
+  if (section == "peers") write_file(docs / "images/peers.svg", plot_of(report));
 }
 
 void run(Options options) {

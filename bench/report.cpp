@@ -104,17 +104,17 @@ std::string plot_of(const Report& report) {
                           kHeadingHeight + count / kPanelsAcross * kPanelHeight, panel_of(*last, report));
     ++count;
   }
+  const bool has_threads =
+      std::ranges::any_of(report.lines, [](const Line& line) { return line.threads > 1; });
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' font-family='sans-serif' "
       "font-size='12'>\n"
       "<rect width='100%' height='100%' fill='#fff'/>\n"
-      "<text x='10' y='20'>The best peer's time over ours, by n, on <tspan fill='{}'>one thread</tspan> and "
-      "on "
-      "<tspan fill='{}'>more</tspan>. The goal is dashed.</text>\n"
+      "<text x='10' y='20'>The best peer's time over ours, by n. {}The goal is dashed.</text>\n"
       "<text x='10' y='38'><![CDATA[{}]]></text>\n{}</svg>\n",
       kPanelsAcross * kPanelWidth,
-      kHeadingHeight + (count + kPanelsAcross - 1) / kPanelsAcross * kPanelHeight, colour_of(1), colour_of(2),
-      report.conditions, panels);
+      kHeadingHeight + (count + kPanelsAcross - 1) / kPanelsAcross * kPanelHeight,
+      has_threads ? "Orange is on several threads. " : "", report.conditions, panels);
 }
 
 void replace_section(const std::filesystem::path& page, std::string_view name, std::string_view text) {

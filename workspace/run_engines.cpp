@@ -249,13 +249,15 @@ Traffic scheduled_traffic(const Plan& plan) {
 bool is_native_sooner(RunJob& job, const Plan& plan, int threads) {
   // Typical seconds. Beside these the native run itself takes next to none.
   constexpr double kCubeOperation = 1.2e-9;
+  constexpr double kCubeMessage = 3e-9;
   constexpr double kCubeStep = 3e-6;
   constexpr double kExactPenalty = 3;
   constexpr double kLoading = 0.005;
   constexpr double kCompiling = 0.5;
   const Cost cost = cost_of(plan);
   const double operation = kCubeOperation * (has_fixed_sizes(plan) ? 1 : kExactPenalty);
-  const double cube = (cost.operations * operation / threads + (1 + cost.rounds) * kCubeStep) *
+  const double cube = ((cost.operations * operation + cost.messages * kCubeMessage) / threads +
+                       (1 + cost.rounds) * kCubeStep) *
                       static_cast<double>(job.lists()) * job.request().repeat;
   return cube > kCompiling || (cube > kLoading && is_native_cached(native_plan(job, plan).value_or(plan),
                                                                    native_options(job, threads)));

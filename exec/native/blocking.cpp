@@ -184,9 +184,8 @@ class Blocker {
     long extent = 0;
     for (const int dimension : part.inside) extent += part.to.strides[dimension];
     const bool is_dense = extent < (5L << part.inside.size()) / 4;
-    if (is_dense && !(streams_ && holds_list(part.to.buffer) && !is_in_place_) &&
-        decide(true, choices_.packs))
-      return part.to;
+    const bool is_streamed = streams_ && holds_list(part.to.buffer) && !is_in_place_;
+    if (is_dense && !is_streamed && decide(true, choices_.packs)) return part.to;
     Place packed{cache.buffer, std::vector<long>(part.to.strides.size())};
     long stride = 1L << program_.lane_bits();
     for (const int dimension : by_stride(part.inside, part.to)) {
