@@ -69,7 +69,7 @@ Plan long_plan(const Case& which, int level) {
 TEST_CASE("A scan is found however it is written", "[laws]") {
   const Case which = GENERATE(values<Case>({{"psum", "i64"},
                                             {"scan (*)", "mod17"},
-                                            {"lf (+) 0", "int"},
+                                            {"lf (+) 0", "i64"},
                                             {"sps xor 0", "u8"},
                                             {"scan ge", "i16"},
                                             {"exscan (+) 0", "i32"},
@@ -106,14 +106,14 @@ TEST_CASE("What only resembles a scan has no law", "[laws]") {
 }
 
 TEST_CASE("A law holds at one type and one level", "[laws]") {
-  CHECK(count_laws<Scan>(trial_of({"clamps", "int"}, 7).plan) == 1);
+  CHECK(count_laws<Scan>(trial_of({"scan ge", "int"}, 7).plan) == 1);
   CHECK(count_laws<Scan>(trial_of({"clamps", "i8"}, 7).plan) == 0);
   CHECK(count_laws<Scan>(trial_of({"short", "i64"}, 6).plan) == 1);
   CHECK(count_laws<Scan>(trial_of({"short", "i64"}, 7).plan) == 0);
 }
 
 TEST_CASE("Scans, shifts and near misses give the evaluator's values", "[laws]") {
-  const std::vector<Case> cases{{"blelloch (+) 0", "int"},
+  const std::vector<Case> cases{{"blelloch (+) 0", "i64"},
                                 {"suffixes (+)", "u8"},
                                 {"segmented", "i16"},
                                 {"from_last", "mod17"},
@@ -188,6 +188,19 @@ TEST_CASE("A scan of int overflows only where a sum does", "[laws]") {
   CHECK(outputs[0].get(63).as<Integer>() == large);
   inputs[0].set(63, Value::of(large));
   CHECK(kernel.run(inputs, outputs, 1) == NativeOutcome::IntOverflow);
+}
+
+TEST_CASE("A running product of int forms only what its definition does", "[laws]") {
+  const std::string more =
+      "\nonward_product c [x] = [c * x]\n"
+      "onward_product c (p | q) = v | onward_product (last v) q where v = onward_product c p\n"
+      "from_first p = onward_product (first p) p\n";
+  const Plan plan = trial_of({"from_first", "int"}, 6, more).plan;
+  std::vector<Column> inputs = columns_for(plan, plan.main.inputs);
+  std::vector<Column> outputs = columns_for(plan, plan.main.outputs);
+  for (std::size_t i = 1; i < inputs[0].size(); ++i) inputs[0].set(i, Value::of(Integer(1000)));
+  REQUIRE(NativeKernel(plan).run(inputs, outputs, 1) == NativeOutcome::Done);
+  CHECK(outputs[0].get(63).as<Integer>() == 0);
 }
 
 TEST_CASE("Shifts and rotations are found at any type", "[laws]") {

@@ -8,11 +8,21 @@ namespace {
 // A guess reads three elements.
 constexpr int kLeastLevel = 2;
 
+// Regrouped, it could form an int past 64 bits that the definition never does, and so refuse a good run.
+bool may_overflow(const Formula& combine) {
+  return std::ranges::any_of(combine.code, [](const Instruction& instruction) {
+    const bool only_chooses =
+        instruction.op == Op::If || instruction.op == Op::Larger || instruction.op == Op::Smaller;
+    return instruction.form == Instruction::Form::Apply && instruction.type == Base::Int && !only_chooses;
+  });
+}
+
 std::optional<std::variant<Scan, Shift>> proved_form(const Subject& subject) {
   if (const std::optional<Shift> shift = guess_shift(subject); shift && computes(subject, *shift))
     return *shift;
   for (const Scan& scan : guess_scans(subject)) {
-    if (is_associative(subject, scan.combine) && computes(subject, scan)) return scan;
+    if (!may_overflow(scan.combine) && is_associative(subject, scan.combine) && computes(subject, scan))
+      return scan;
   }
   return std::nullopt;
 }
