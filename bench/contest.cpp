@@ -12,6 +12,7 @@
 #include "exec/data/table.hpp"
 #include "exec/native/tuning.hpp"
 #include "exec/passes/pipeline.hpp"
+#include "exec/plan/columns.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/specs.hpp"
@@ -33,14 +34,6 @@ Plan plan_for(const Benchmark& benchmark, int level) {
       specialiser.function(std::string(benchmark.function), Type::named(benchmark.type));
   return make_plan(store, function, std::vector(function.parameters.size(), level), budget,
                    {.forks_only_ties = true});
-}
-
-std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>& which) {
-  std::vector<Column> columns;
-  columns.reserve(which.size());
-  for (const std::size_t column : which)
-    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.main.columns[column].level);
-  return columns;
 }
 
 template <class T>

@@ -61,10 +61,7 @@ class Run {
     if (request_.engine == Engine::Evaluator) return evaluator_runner(job_);
     if (auto runner = recursion_runner(job_, threads_)) return runner;
     std::variant<Plan, Error> planned = job_.plan({.keeps_names = request_.observer != nullptr});
-    if (const auto* refusal = std::get_if<Error>(&planned)) {
-      if (request_.engine != Engine::Auto || trace_) throw Error(*refusal);
-      return evaluator_runner(job_);
-    }
+    if (const auto* refusal = std::get_if<Error>(&planned)) throw Error(*refusal);
     plan_ = std::get<Plan>(std::move(planned));
     if (takes_native()) return native_runner(job_, plan_, threads_);
     return cube_runner(job_, plan_, threads_, trace_ ? &*trace_ : nullptr);

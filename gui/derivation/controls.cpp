@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QSplitter>
 #include <QToolButton>
 
 namespace tiezip::gui::controls {
@@ -33,6 +34,13 @@ QLineEdit* line_edit(const QString& name, const QString& placeholder) {
   edit->setAccessibleName(name);
   edit->setPlaceholderText(placeholder);
   return edit;
+}
+
+QSplitter* side_by_side() {
+  auto* const splitter = new QSplitter;
+  splitter->setChildrenCollapsible(false);
+  splitter->setHandleWidth(8);
+  return splitter;
 }
 
 QToolButton* button(QAction* action) {

@@ -6,6 +6,7 @@
 class QComboBox;
 class QLabel;
 class QLineEdit;
+class QSplitter;
 class QToolButton;
 class QVBoxLayout;
 
@@ -18,6 +19,7 @@ QLineEdit* line_edit(const QString& name, const QString& placeholder);
 QToolButton* button(QAction* action);
 // The layout of a new widget.
 QVBoxLayout* column();
+QSplitter* side_by_side();
 
 // For what is to be derived, which may be typed too.
 QComboBox* subject_picker(const QString& placeholder);

@@ -34,9 +34,7 @@ DerivationView::DerivationView(Document& document, QWidget* parent)
   add_actions();
   auto* const layout = new QVBoxLayout(this);
   layout->addLayout(make_header());
-  auto* const columns = new QSplitter;
-  columns->setChildrenCollapsible(false);
-  columns->setHandleWidth(8);
+  QSplitter* const columns = side_by_side();
   columns->addWidget(make_context_column());
   columns->addWidget(make_calculation_column());
   columns->addWidget(make_rule_column());

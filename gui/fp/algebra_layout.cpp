@@ -26,9 +26,7 @@ AlgebraView::AlgebraView(Document& document, QWidget* parent) : QWidget(parent),
   add_actions();
   auto* const layout = new QVBoxLayout(this);
   layout->addLayout(make_header());
-  auto* const columns = new QSplitter;
-  columns->setChildrenCollapsible(false);
-  columns->setHandleWidth(8);
+  QSplitter* const columns = side_by_side();
   columns->addWidget(make_calculation_column());
   QVBoxLayout* const rules = column();
   rules->addWidget(title("Laws at the selection"));

@@ -49,14 +49,6 @@ double complex_difference(const Column& found, const Column& expected) {
 
 }  // namespace
 
-std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>& which) {
-  std::vector<Column> columns;
-  columns.reserve(which.size());
-  for (const std::size_t column : which)
-    columns.emplace_back(plan.main.columns[column].atom, std::size_t{1} << plan.main.columns[column].level);
-  return columns;
-}
-
 std::vector<Column> random_inputs(const Plan& plan, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   std::vector<Column> columns = columns_for(plan, plan.main.inputs);

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "exec/native/native.hpp"
+#include "exec/plan/columns.hpp"
 
 namespace tiezip::test {
 
@@ -24,8 +25,6 @@ class Variable {
 };
 
 inline Type type_named(const std::string& name) { return *Type::named(name); }
-
-std::vector<Column> columns_for(const Plan& plan, const std::vector<std::size_t>& which);
 
 // An `int` is small, so that sums of them fit 64 bits.
 std::vector<Column> random_inputs(const Plan& plan, std::uint64_t seed);
