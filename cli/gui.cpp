@@ -13,7 +13,7 @@ Exit become_workbench(const std::string& file) {
   const std::string program = (program_folder() / "tiezip-gui").string();
   if (::access(program.c_str(), F_OK) != 0) {
     throw Error("this tiezip was built without the workbench: there is no " + program,
-                "install Qt 6 (on Debian, qt6-base-dev and qt6-svg-dev) and build again");
+                "install Qt 6 (on Debian, qt6-base-dev and qt6-svg-dev) and build with -DTIEZIP_GUI=ON");
   }
   const std::string path = file.starts_with('-') ? "./" + file : file;
   ::execl(program.c_str(), program.c_str(), path.empty() ? nullptr : path.c_str(), nullptr);

@@ -6,4 +6,6 @@ endforeach()
 
 # All that calls MPI is in one module, which only the MPI engine loads.
 set_source_files_properties(mpi/module/world.cpp PROPERTIES HEADER_FILE_ONLY ON)
-add_subdirectory(mpi/module)
+if(TIEZIP_MPI)
+  add_subdirectory(mpi/module)
+endif()
