@@ -33,6 +33,9 @@ class Run {
       time(*runner);
     }
     runner->report(result_);
+    // Writing the result can use this memory again.
+    runner.reset();
+    inputs_.clear();
     if (request_.tune_seconds > 0 && (result_.engine != Engine::Native || plan_.main.outputs.empty()))
       request_.note("--tune has no effect on this run, which is not of a plan on the native engine");
     if (result_.engine != Engine::Evaluator && !plan_.failure.empty()) reject_failure();

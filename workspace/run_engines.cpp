@@ -253,7 +253,7 @@ bool is_native_sooner(RunJob& job, const Plan& plan, int threads) {
   constexpr double kCubeStep = 3e-6;
   constexpr double kExactPenalty = 3;
   constexpr double kLoading = 0.005;
-  constexpr double kCompiling = 0.5;
+  constexpr double kCompiling = 0.25;
   const Cost cost = cost_of(plan);
   const double operation = kCubeOperation * (has_fixed_sizes(plan) ? 1 : kExactPenalty);
   const double cube = ((cost.operations * operation + cost.messages * kCubeMessage) / threads +

@@ -4,7 +4,7 @@
 
 namespace tiezip {
 
-// Ordinary memory, except that large blocks are on huge pages where the system allows.
+// Memory that starts as zeros. Large blocks are on huge pages where the system allows.
 std::pmr::memory_resource* huge_pages();
 
 }  // namespace tiezip
