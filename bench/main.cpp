@@ -65,8 +65,10 @@ void measure(const Benchmark& benchmark, const Options& options, Report& report)
 }
 
 void run_contests(const Options& options) {
-  Report report{fmt::format("{}, with vectors of {} bytes.", processor_name(),
-                            native::this_machine(options.rules.native).vector_bytes),
+  const double tuning = options.rules.tune_seconds;
+  Report report{fmt::format("{}, with vectors of {} bytes, {}.", processor_name(),
+                            native::this_machine(options.rules.native).vector_bytes,
+                            tuning > 0 ? fmt::format("tuned for {} s a cell", tuning) : "untuned"),
                 options.levels};
   fmt::print(
       "| function | type | n | threads | ours, µs | untuned over ours | best peer | peer over ours | ours "
@@ -79,10 +81,8 @@ void run_contests(const Options& options) {
   fmt::print("\n{}", table_of(report));
   if (!options.writes) return;
   const std::filesystem::path docs = TIEZIP_SOURCE_DIR "/docs";
-  const bool has_one_thread = std::ranges::count(options.rules.threads, 1) > 0;
-  const std::string_view section = options.is_avx2 ? "AVX2" : has_one_thread ? "peers" : "threads";
-  replace_section(docs / "benchmarks.md", section, table_of(report));
-  if (section == "peers") write_file(docs / "images/peers.svg", plot_of(report));
+  replace_section(docs / "benchmarks.md", options.is_avx2 ? "AVX2" : "peers", table_of(report));
+  if (!options.is_avx2) write_file(docs / "images/peers.svg", plot_of(report));
 }
 
 void run(Options options) {

@@ -12,6 +12,8 @@
 namespace tiezip::bench {
 namespace {
 
+// The most that the untuned time should be of the tuned one.
+constexpr double kUntunedGoal = 1.3;
 constexpr int kPanelWidth = 280;
 constexpr int kPanelHeight = 190;
 constexpr int kPanelsAcross = 3;
@@ -30,17 +32,20 @@ std::string row_of(const Line& line, const std::vector<int>& levels) {
   std::string row =
       fmt::format("| `{}` | `{}` | {} |", line.benchmark->function, line.benchmark->type, line.threads);
   double logarithms = 0;
+  double untuned = 1;
   for (const int level : levels) {
     if (const auto cell = std::ranges::find(line.cells, level, &Cell::level); cell != line.cells.end()) {
       const bool copies = cell->is_as_fast_as_copying();
       row += fmt::format(" {}{}", figure(cell->lead(), cell->lead() < goal.everywhere && !copies),
                          copies ? "†" : "");
       logarithms += std::log(cell->lead());
+      untuned = std::max(untuned, cell->untuned / cell->ours);
     }
     row += " |";
   }
   const double mean = std::exp(logarithms / static_cast<double>(line.cells.size()));
-  return row + fmt::format(" {} | {}, {} |\n", figure(mean, mean < goal.mean), goal.everywhere, goal.mean);
+  return row + fmt::format(" {} | {}, {} | {} |\n", figure(mean, mean < goal.mean), goal.everywhere,
+                           goal.mean, figure(untuned, untuned > kUntunedGoal));
 }
 
 std::string_view colour_of(int threads) { return threads == 1 ? "#0072b2" : "#d55e00"; }
@@ -89,7 +94,8 @@ std::string table_of(const Report& report) {
     heading += fmt::format(" {}{} |", level == report.levels[0] ? "n = " : "", level);
     rule += "--:|";
   }
-  std::string text = fmt::format("{}\n\n{} mean | goals |\n{}--:|--:|\n", report.conditions, heading, rule);
+  std::string text =
+      fmt::format("{}\n\n{} mean | goals | untuned |\n{}--:|--:|--:|\n", report.conditions, heading, rule);
   for (const Line& line : report.lines) text += row_of(line, report.levels);
   return text;
 }
