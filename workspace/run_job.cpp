@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "exec/data/output.hpp"
 #include "exec/export/schedule_json.hpp"
 #include "exec/passes/pipeline.hpp"
-#include "rewriter/base/files.hpp"
+#include "rewriter/base/encoding.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/misfit.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -20,14 +21,6 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::size_t text_width(std::size_t width, std::optional<Type> element) {
   return width == 0 && element && element->is_tuple() ? element->leaves().size() : width;
-}
-
-bool may_have_decimal_commas(const InputOutline& outline) {
-  const auto& columns = outline.hint.columns;
-  const bool names_columns =
-      !outline.headings.empty() && outline.headings.back().find(',') != std::string::npos;
-  return outline.has_comma_columns && !names_columns && columns.size() == 2 &&
-         columns.front() == InputHint::Written::Integer && columns.back() == InputHint::Written::Integer;
 }
 
 // The likeliest reason why a function does not take lists throughout.
@@ -51,7 +44,7 @@ void require_element(const Schedule& schedule, Type element) {
 }  // namespace
 
 Schedule open_schedule(const ScheduleFile& file) {
-  return schedule_from_json(read_file(file.path, kMostScheduleBytes));
+  return schedule_from_json(read_json_text(file.path, kMostScheduleBytes));
 }
 
 RunJob::RunJob(const Spec& spec, const RunRequest& request, std::vector<std::unique_ptr<Input>> opened)
@@ -96,6 +89,11 @@ std::vector<InputHint> RunJob::survey_inputs() const {
       throw Error(fmt::format("{} has {}, but {} has {}", inputs_.front()->outline().name,
                               counted(lists(), "list"), outline.name, outline.lists),
                   "give inputs with the same number of rows");
+    }
+    if (outline.paragraphs > 1) {
+      request_.note(fmt::format(
+          "{} is read as one list; if its empty lines part {} lists, start it with `{}`", outline.name,
+          outline.paragraphs, lists_comment(outline.paragraphs, outline.length / outline.paragraphs)));
     }
     if (outline.headings.empty()) continue;
     request_.note(fmt::format("the data of {} starts below the heading `{:.60}`", outline.name,
@@ -150,11 +148,6 @@ void RunJob::open_inputs(std::span<const std::size_t> widths, std::vector<std::u
     const auto* file = std::get_if<DataFile>(&given[i]);
     const auto* text = std::get_if<DataText>(&given[i]);
     inputs_.push_back(file ? open_input(file->path, width) : text_input(text->text, text->name, width));
-    if (const InputOutline& outline = inputs_.back()->outline();
-        width == 0 && may_have_decimal_commas(outline)) {
-      request_.note(fmt::format("each row of {} is read as a pair; if that is a decimal comma, write a point",
-                                outline.name));
-    }
   }
 }
 

@@ -57,7 +57,7 @@ void write_values(const RunJob& job, const RunResult& result, OutputFile& file) 
   } else {
     const Table& table = result.values;
     if (table.lists > 1 && table.parts.size() == 1)
-      sink(lists_comment(table.lists, table.parts.front().length));
+      sink(lists_comment(table.lists, table.parts.front().length) + "\n");
     write_text(table, result.separator, sink, request.progress);
   }
 }

@@ -6,6 +6,7 @@
 
 #include "exec/data/npy.hpp"
 #include "exec/data/text_scanner.hpp"
+#include "rewriter/base/encoding.hpp"
 
 namespace tiezip {
 
@@ -37,7 +38,7 @@ std::unique_ptr<Input> open_input(const std::string& path, std::size_t width) {
         "save it again with numpy.save");
   }
   // The first bytes are enough to refuse most of what is no text, however long it is.
-  plain_text(bytes, source.name());
+  if (!is_utf16(bytes)) plain_text(bytes, source.name());
   source.read_rest(bytes);
   return text_input(std::move(bytes), source.name(), width);
 }

@@ -17,6 +17,7 @@ struct InputOutline {
   std::size_t lists = 1;
   bool is_matrix = false;
   bool has_comma_columns = false;
+  std::size_t paragraphs = 1;  // more if empty lines part one list of text evenly, as they do printed lists
   std::vector<std::string> headings;  // lines of text that are not taken as data
 };
 

@@ -32,6 +32,7 @@ struct NpyField {
   Type atom;
   std::size_t offset = 0;
   bool is_swapped = false;  // its byte order is not this machine's
+  bool is_half = false;     // a float16, which is read as the f32 of the same value
 };
 
 struct NpyHeader {

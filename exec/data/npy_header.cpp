@@ -134,6 +134,11 @@ class HeaderParser {
       header_.item_bytes += padding;
       return std::nullopt;
     }
+    if (code == "f2") {
+      header_.fields.push_back({Base::F32, header_.item_bytes, is_swapped, true});
+      header_.item_bytes += 2;
+      return Base::F32;
+    }
     const auto* known = std::ranges::find(kNpyCodes, code, &NpyCode::code);
     if (known == kNpyCodes.end())
       refuse(code == "O" ? "Python objects" : fmt::format("the dtype {:.20}", text));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -12,9 +13,27 @@ namespace {
 
 constexpr std::size_t kBlockBytes = 1 << 18;
 
+float from_half(const char* bytes, bool is_swapped) {
+  std::uint16_t bits = 0;
+  std::memcpy(&bits, bytes, sizeof bits);
+  if (is_swapped) bits = __builtin_bswap16(bits);
+  const int exponent = bits >> 10 & 0x1F;
+  const int fraction = bits & 0x3FF;
+  float size =
+      std::ldexp(static_cast<float>(fraction + (exponent > 0 ? 0x400 : 0)), std::max(exponent, 1) - 25);
+  if (exponent == 0x1F) size = fraction == 0 ? INFINITY : NAN;
+  return bits >> 15 != 0 ? -size : size;
+}
+
 // Copies one field of `count` items into `atoms`, in this machine's byte order.
 void unpack(const char* items, std::size_t item_bytes, std::size_t count, const NpyField& field,
             Column& atoms) {
+  if (field.is_half) {
+    for (std::size_t i = 0; i < count; ++i)
+      static_cast<float*>(atoms.data())[i] =
+          from_half(items + i * item_bytes + field.offset, field.is_swapped);
+    return;
+  }
   visit_storage(field.atom, [&]<class S>(S) {
     using Atom = typename S::Element;
     if constexpr (kFixedSize.has(S::kBase)) {
@@ -75,7 +94,7 @@ class NpyInput : public Input {
     const std::size_t block = std::clamp<std::size_t>(kBlockBytes / header_.item_bytes, 1, items_);
     const NpyField& only = header_.fields.front();
     const bool is_ready = series.element == only.atom && only.atom != Base::Bool && !only.is_swapped &&
-                          !is_transposed() && header_.item_bytes == storage_bytes(only.atom);
+                          !only.is_half && !is_transposed() && header_.item_bytes == storage_bytes(only.atom);
     std::string items(is_ready ? 0 : block * header_.item_bytes, '\0');
     for (std::size_t first = start; first < end; first += block) {
       progress("reading", first, items_);

@@ -10,7 +10,8 @@ namespace tiezip {
 
 using ByteSink = std::function<void(std::string_view)>;
 
-// One element a line, its atoms with `separator` between them. A blank line stands between two lists.
+// One element a line, its atoms with `separator` between them. A space follows that if each row could
+// else be one number. A blank line stands between two lists.
 void write_text(const Table& table, char separator, const ByteSink& sink,
                 const Progress& progress = no_progress);
 

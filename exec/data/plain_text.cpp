@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include <boost/locale/encoding_utf.hpp>
-
 #include "exec/data/text_scanner.hpp"
+#include "rewriter/base/encoding.hpp"
 
 namespace tiezip {
 namespace {
@@ -58,21 +57,10 @@ std::size_t thousands_length(std::string_view before, std::string_view rest) {
   return length;
 }
 
-std::string from_utf16(std::string_view bytes, bool is_big_endian) {
-  std::u16string units;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    const auto high = static_cast<unsigned char>(bytes[i + (is_big_endian ? 0 : 1)]);
-    const auto low = static_cast<unsigned char>(bytes[i + (is_big_endian ? 1 : 0)]);
-    units += static_cast<char16_t>(high << 8 | low);
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
-}
-
 }  // namespace
 
 std::string plain_text(std::string bytes, const std::string& name) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    bytes = from_utf16(bytes, bytes[0] == '\xFE');
+  bytes = decoded(std::move(bytes), name);
   if (bytes.find('\0') != std::string::npos) {
     throw Error(name + " is neither text nor a .npy file",
                 "unpack an archive or a .npz file, and save a spreadsheet as CSV");

@@ -215,15 +215,15 @@ void TextScanner::check_gap(std::string_view previous) {
   }
 }
 
-Error TextScanner::error(const std::string& message, std::string remedy) const {
-  const std::string_view before = text_.substr(0, cell_.data() - text_.data());
+Error TextScanner::error_at(std::string_view part, const std::string& message, std::string remedy) const {
+  const std::string_view before = text_.substr(0, part.data() - text_.data());
   const std::size_t line_start = before.rfind('\n') + 1;
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
   Location location;
   location.file = name_;
   location.line = 1 + std::ranges::count(before, '\n');
   location.column = 1 + std::ranges::count_if(before.substr(line_start), starts_character);
-  location.width = std::max<std::size_t>(1, std::ranges::count_if(cell_, starts_character));
+  location.width = std::max<std::size_t>(1, std::ranges::count_if(part, starts_character));
   location.line_text = text_.substr(line_start, text_.find('\n', line_start) - line_start);
   return {std::move(location), message, std::move(remedy)};
 }

@@ -23,8 +23,12 @@ class TextScanner {
   Token next();
   // The last cell.
   std::string_view cell() const { return cell_; }
-  // An error that points at the last cell.
-  Error error(const std::string& message, std::string remedy = {}) const;
+  bool is_in_brackets() const { return !open_brackets_.empty(); }
+  // An error that points at the last cell, or at another part of the text.
+  Error error(const std::string& message, std::string remedy = {}) const {
+    return error_at(cell_, message, std::move(remedy));
+  }
+  Error error_at(std::string_view part, const std::string& message, std::string remedy) const;
   // The lines that were passed over as headings.
   const std::vector<std::string_view>& headings() const { return headings_; }
   // Whether a comma alone has stood between two digits.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rewriter/base/encoding.hpp"
+
 namespace tiezip {
 namespace {
 
@@ -11,8 +13,8 @@ std::size_t count_characters(std::string_view text) {
 
 }  // namespace
 
-Source::Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+Source::Source(std::string name, std::string text)
+    : name_(std::move(name)), text_(decoded(std::move(text), name_)) {
   line_starts_.push_back(0);
   for (std::size_t i = 0; i < text_.size(); ++i) {
     if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) line_starts_.push_back(i + 1);

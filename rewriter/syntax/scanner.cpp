@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "rewriter/base/encoding.hpp"
 #include "rewriter/base/error.hpp"
 
 namespace tiezip {
@@ -42,7 +43,11 @@ std::pair<std::int32_t, int> Scanner::decode() const {
   const auto length =
       utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest().data()), std::ssize(rest()), &code);
   if (length < 0 || code == 0) {
-    throw Error(Span{&source_, offset_, offset_ + 1}, "this is not UTF-8 text", "save the file as UTF-8");
+    throw Error(
+        Span{&source_, offset_, offset_ + 1},
+        fmt::format("this is {}",
+                    length < 0 ? kNotUtf8 : "not UTF-8 text, but may be UTF-16 with no byte order mark"),
+        "save the file as UTF-8");
   }
   return {code, static_cast<int>(length)};
 }

@@ -1,3 +1,5 @@
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/commands.hpp"
@@ -76,7 +78,9 @@ TEST_CASE("a number that may be one value or two is refused, even where pairs wo
     refused(project.reverse(text), "imaginary part");
   for (const char* text : {"a,b\n1,\n,2\n", "1\t\t3\n4\t5\t", "1;2;\n;3;4\n"})
     refused(project.reverse(text), "a value is missing");
-  CHECK_CONTAINS(project.reverse("1,5\n1,25\n").err, "decimal comma");
+  refused(project.reverse("1,5\n1,25\n"), "data:1:1: error: `1,5` could be 2 values or one number");
+  refused(project.run({"rev", "--values", "1,5\n1,25", "--type", "f64"}), "decimal comma");
+  CHECK(project.run({"rev", "--values", "1,5\n1,25", "--type", "(int, int)"}).out == "1, 25\n1, 5\n");
 }
 
 TEST_CASE("what only looks like such a number is read", "[faults]") {
@@ -89,7 +93,7 @@ TEST_CASE("what only looks like such a number is read", "[faults]") {
   }
   CHECK(project.reverse("4\u20031\u2028300\u20027").out == "300 7\n4 1\n");
   CHECK(project.reverse("1\t\t2\n3000\t4\n").out == "3000 4\n1 2\n");
-  CHECK(project.reverse("[(1,2) (3,4)]").out == "3,4\n1,2\n");
+  CHECK(project.reverse("[(1,2) (3,4)]").out == "3, 4\n1, 2\n");
   CHECK(project.reverse("1 -2j").out == "0 - 2i\n1 + 0i\n");
 }
 
@@ -102,7 +106,50 @@ TEST_CASE("a text file of several lists reads back as several", "[faults]") {
     CHECK(project.folder.read(engine) == "# tiezip: 2 lists of length 2\n1\n3\n\n3\n7\n");
   }
   CHECK(project.run({"rev", "--input", project.folder.path("cube")}).out == "3\n1\n\n7\n3\n");
+  CHECK_CONTAINS(project.reverse("3\n1\n\n7\n3\n").err, "start it with `# tiezip: 2 lists of length 2`");
+  CHECK(project.reverse("3\n\n1\n\n7\n\n3\n").err.empty());
   refused(project.reverse("# tiezip: 2 lists of length 2\n1\n3\n"), "its first line announces");
+}
+
+TEST_CASE("specs, certificates and schedules read the same however they were saved", "[faults]") {
+  const Project project;
+  const TempFolder& folder = project.folder;
+  folder.write("a.pwl", "π₂ p = p ⋈ p\n  where q = p\ntheorem t p : inv (inv p) = p\n");
+  folder.write("a.fp", "def f =\n  tl endef\n");
+  folder.write("a.loop", "for i = 0 to 3\n  d[i] = d[i + 1]\n");
+  succeeds(run_tiezip(
+      {"export", "proof", folder.path("a.pwl"), "t", "--format", "json", "-o", folder.path("proof")}));
+  succeeds(run_tiezip({"export", "schedule", project.spec, "psum", "-n", "1", "--type", "i64", "--format",
+                       "json", "-o", folder.path("schedule")}));
+  for (const Arguments& command : {Arguments{"eval", "π₂ [1]", "a.pwl"},
+                                   {"fp", "f", "<1, 2>", "a.fp"},
+                                   {"depend", "a.loop"},
+                                   {"check", "proof"},
+                                   {"run", "--values", "1 2", "schedule"}}) {
+    const auto outcome = [&](const std::string& bytes) {
+      Arguments arguments(command.begin(), command.end() - 1);
+      arguments.insert(arguments.begin() + 1,
+                       (command[0] == "run" ? "--schedule=" : "") + folder.write("saved", bytes));
+      return run_tiezip(arguments);
+    };
+    CAPTURE(command[0]);
+    const std::string clean = folder.read(command.back());
+    const Outcome expected = outcome(clean);
+    succeeds(expected);
+    const std::string windows = boost::replace_all_copy(clean, "\n", "\r\n");
+    std::string little = "\xFF\xFE";
+    std::string big = "\xFE\xFF";
+    for (const char16_t unit : boost::locale::conv::utf_to_utf<char16_t>(windows)) {
+      little += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+      big += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+    }
+    for (const std::string& bytes :
+         {"\uFEFF" + windows, little, big, boost::replace_all_copy(clean, "  ", "\t"),
+          "\u00A0\n" + boost::replace_all_copy(clean, " ", "\u00A0")})
+      CHECK(outcome(bytes).out == expected.out);
+    refused(outcome("\xA0" + clean), "Latin-1");
+    refused(outcome(little + "x"), "UTF-16 that is damaged or cut off");
+  }
 }
 
 TEST_CASE("a claim that is not settled says so, with exit 3 and no counterexample", "[faults]") {

@@ -146,10 +146,7 @@ TEST_CASE("a mistake in FP gets its place and a remedy", "[fp]") {
       {"def f = id endef\ndef f = tl endef", "2:5: error: `f` is already defined, on line 1", "another name"},
       {"def tl = id endef", "1:5: error: `tl` is part of the language", "another name"},
       {"# note", "1:1: error: expected `def`", "`--`"},
-      {std::string("\xFF\xFE"
-                   "d\0",
-                   4),
-       "1:1: error: this is not UTF-8", "save the file"},
+      {std::string("\0d", 2), "1:1: error: this is not UTF-8", "save the file"},
       {"def caf\xE9 = id endef", "1:8: error: this is not UTF-8", "def caf\uFFFD = id endef"},
       {"def f = " + repeated("[", 100000), "nests deeper than the limit", "split it"},
       {"def f = id" + repeated(":id", 100000), "more parts than the limit", "split it"}};

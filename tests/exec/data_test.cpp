@@ -92,11 +92,46 @@ TEST_CASE("text that is broken or ambiguous is refused with its cause") {
     CHECK_CONTAINS(read(text, type), "outside the type " + type);
 }
 
+TEST_CASE("rows that may each be one number are tuples only if something says so") {
+  const auto width_of = [](const std::string& text) {
+    return text_input(text, "data", 0)->outline().hint.columns.size();
+  };
+  for (const char* text :
+       {"1,5\n-2,25", "1 500\n12 250", "1,500.25\n2,750.5", "1,500,100\n2,750,200", "1.500,25\n2.750,5",
+        "1,5E+03\n2,5E-03", "1,23,456\n2,34,567", "Total price\n1 500\n2 500", "Length, mm\n1,5\n2,5",
+        "\"a,b\"\n1,5\n2,5", "x\n1,5;\n2,5;"}) {
+    CAPTURE(text);
+    CHECK_THROWS_WITH(width_of(text), Catch::Contains("values or one number"));
+  }
+  for (const char* text : {"1, 5\n2, 5", "(1,5)\n(2,5)", "1,5\n2,-5", "1;5\n2;5", "1\t500\n2\t500",
+                           "1 500\n2 50", "1.5,2.5\n3.5,4.5", "Size,n\n\n1,5\n2,5", "# x,y\n1,5\n2,5",
+                           "x y\n1 500\n2 500", "\"1\",\"5\"\n\"2\",\"5\""}) {
+    CAPTURE(text);
+    CHECK(width_of(text) == 2);
+  }
+}
+
+TEST_CASE("tuples that are written read back with no type given") {
+  for (const char* type : {"(u8, u8)", "(u8, u8, u8)", "(int, f32)"}) {
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+      Table table;
+      table.parts.push_back(random_input(1, seed, 0)->read(parse_scalar_type(type), no_progress));
+      std::string text;
+      write_text(table, " ,"[seed % 2], [&](std::string_view bytes) { text += bytes; });
+      CHECK(shown(text_input(text, "data", 0)->read(table.parts[0].element, no_progress)) ==
+            shown(table.parts[0]));
+    }
+  }
+}
+
 TEST_CASE("a .npy file is read in each version, byte order and layout") {
   for (const char version : {1, 2, 3}) {
     CHECK(read(npy("'<i2'", "(2,)", "\1\2\xFF\xFF", false, version), "i16") == "513; -1");
     CHECK(read(npy("'>i2'", "(2,)", "\1\2\xFF\xFE", false, version), "int") == "258; -2");
   }
+  CHECK(read(npy("'<f2'", "(4,)", "\0\x3E\xFF\xFB\1\0\0\x7C"s), "f64") ==
+        "1.5; -65504.0; 5.960464477539063e-08; inf");
+  CHECK(read(npy("'>f2'", "(2,)", "\x80\0\x7E\0"s), "f32") == "-0.0; nan");
   CHECK(read(npy("'>c8'", "(1,)", "\x3F\x80\0\0\xC0\0\0\0"s), "c128") == "1 - 2i");
   CHECK(read(npy("'|u1'", "(3, 2)", "\1\2\3\4\5\6", true), "u8") == "1; 4; 2; 5; 3; 6");
   CHECK(read(npy("[('a', '|b1'), ('', '|V1'), ('b', '>u2')]", "(1,)", "\2\7\1\1"), "(bool, u16)") ==

@@ -58,6 +58,9 @@ TEST_CASE("each abbreviation gives a symbol of the language", "[editing]") {
 
 TEST_CASE("saving keeps the bytes of all that was not edited", "[editing]") {
   const std::string stored = "\xEF\xBB\xBF-- caf\xE9\r\na = 1\nb = 2\r\nc = 3";
+  const std::string wide("\xFE\xFF\0x\0\r\0\n", 8);
+  CHECK(editable_text(wide) == "x\n");
+  CHECK(stored_text("x\né", wide) == wide + std::string("\0\xE9", 2));
   CHECK(editable_text(stored) == "-- caf\uFFFD\na = 1\nb = 2\nc = 3");
   CHECK(stored_text("new\n-- caf\uFFFD\na = 1\nb = 5\nc = 3\nd", stored) ==
         "\xEF\xBB\xBFnew\r\n-- caf\xE9\r\na = 1\nb = 5\r\nc = 3\r\nd");

@@ -6,6 +6,7 @@
 
 #include <utf8proc.h>
 
+#include "rewriter/base/encoding.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
@@ -61,19 +62,21 @@ std::string read_text_file(const std::filesystem::path& path) {
   if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
     throw Error(path.string() + " is not a regular file");
   std::string bytes = read_file(path, limits::kSourceBytes);
-  if (bytes.find('\0') != std::string::npos)
-    throw Error(path.string() + " is not UTF-8 text", "if it is UTF-16, save it as UTF-8");
+  if (decoded(bytes, path.string()).find('\0') != std::string::npos)
+    throw Error(path.string() + " is not UTF-8 text", "save it as UTF-8");
   return bytes;
 }
 
 std::string editable_text(std::string_view stored) {
+  const std::string whole = decoded(std::string(stored), "the file");
   std::string text;
-  for (const StoredLine& line : lines_of(stored.substr(mark_of(stored).size())))
-    text += shown(line.body) + (line.ending.empty() ? "" : "\n");
+  for (const StoredLine& line : lines_of(whole)) text += shown(line.body) + (line.ending.empty() ? "" : "\n");
   return text;
 }
 
 std::string stored_text(std::string_view text, std::string_view stored) {
+  if (is_utf16(stored))
+    return utf16_like(stored, stored_text(text, decoded(std::string(stored), "the file")));
   const std::vector<StoredLine> old = lines_of(stored.substr(mark_of(stored).size()));
   std::vector<StoredLine> lines = lines_of(text);
   const std::string_view usual = usual_ending(old);
