@@ -9,10 +9,12 @@
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/base/nesting.hpp"
+#include "rewriter/modules/advice.hpp"
 #include "rewriter/modules/import_paths.hpp"
 #include "rewriter/modules/prelude.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/typing/definitions.hpp"
+#include "rewriter/typing/unknown_name.hpp"
 
 namespace tiezip {
 namespace fs = std::filesystem;
@@ -44,7 +46,11 @@ fs::path identity_of(const fs::path& path) {
 
 std::shared_ptr<const Spec> SpecLoader::load(const fs::path& path) {
   loading_.clear();
-  return read(path);
+  try {
+    return read(path);
+  } catch (const Error& error) {
+    throw with_advice(error, path, library_);
+  }
 }
 
 std::shared_ptr<const Spec> SpecLoader::load(const fs::path& path, std::string text) {
@@ -70,8 +76,14 @@ std::shared_ptr<const Spec> SpecLoader::check(const fs::path& path, std::string 
   loading_.pop_back();
   spec->fingerprint = digest(spec->fingerprint);
   add_imported_names(*spec);
-  spec->typing = type_definitions(*spec);
-  check_shapes_and_levels(*spec);
+  try {
+    spec->typing = type_definitions(*spec);
+    check_shapes_and_levels(*spec);
+  } catch (const UnknownName& error) {
+    const std::string home = shipped_spec_defining(error.name(), library_);
+    if (home.empty()) throw;
+    throw Error(*error.location(), error.what(), fmt::format("define it, or add `import \"{}\"`", home));
+  }
   return spec;
 }
 
@@ -95,9 +107,12 @@ std::shared_ptr<const Spec> SpecLoader::load_import(const ast::Import& import, c
     return read(path);
   }
   if (names_importer) throw Error(import.span, "this file imports itself", "remove the import");
+  const fs::path meant = nearest_spec(importer.parent_path() / import.path, library_);
   throw Error(import.span,
               fmt::format("cannot find {} beside this file or in the shipped library", import.path),
-              "give the path from this file's folder, with its .pwl");
+              meant.empty() || identity_of(meant) == loading_.back()
+                  ? "give the path from this file's folder, with its .pwl"
+                  : fmt::format("did you mean {}?", meant.filename().string()));
 }
 
 }  // namespace tiezip

@@ -1,6 +1,7 @@
 #include "rewriter/syntax/lexer.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -48,6 +49,15 @@ constexpr std::array<Spelt, 12> kForeignSymbols = {{
     {"’", "write a plain apostrophe, '"},
     {"–", "write a plain hyphen, -"},
 }};
+// Tried after our own symbols, of which some start with these.
+constexpr std::array<Spelt, 6> kForeignCharacters = {{
+    {"!", "write `not x`"},
+    {"&", "write `x && y`, or `band x y` for bits"},
+    {"$", "put the argument in parentheses"},
+    {"?", "write `if c then a else b`"},
+    {"`", "a function stands before its arguments; a remainder is `x % y`, and a quotient `x // y`"},
+    {"'", "there are no characters or strings, and a path stands in double quotes"},
+}};
 
 class Lexer : Scanner {
  public:
@@ -75,10 +85,7 @@ class Lexer : Scanner {
       return;
     }
     token.form = Token::Form::Symbol;
-    for (const auto& [symbol, remedy] : kForeignSymbols) {
-      if (accept(symbol))
-        throw Error(span(), fmt::format("`{}` is not part of the language", symbol), std::string(remedy));
-    }
+    refuse_any_of(kForeignSymbols);
     for (const std::string_view symbol : kSymbols) {
       if (token.text.empty() && accept(symbol)) token.text = symbol;
     }
@@ -86,8 +93,16 @@ class Lexer : Scanner {
       if (token.text.empty() && accept(symbol)) token.text = plain;
     }
     if (token.text.empty()) {
+      refuse_any_of(kForeignCharacters);
       throw Error(span(), fmt::format("the character U+{:04X} has no meaning here", decode().first),
                   "remove it, or start a comment with `--`");
+    }
+  }
+
+  void refuse_any_of(std::span<const Spelt> foreign) {
+    for (const auto& [symbol, remedy] : foreign) {
+      if (accept(symbol))
+        throw Error(span(), fmt::format("`{}` is not part of the language", symbol), std::string(remedy));
     }
   }
 

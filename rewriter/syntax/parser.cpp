@@ -7,6 +7,7 @@
 
 #include "rewriter/syntax/block_parser.hpp"
 #include "rewriter/syntax/claim_parser.hpp"
+#include "rewriter/syntax/habits.hpp"
 
 namespace tiezip {
 namespace {
@@ -100,6 +101,16 @@ class FileParser {
 
  private:
   void declaration(Tokens tokens) {
+    try {
+      read_declaration(tokens);
+    } catch (const Error& error) {
+      const std::string remedy = remedy_for_habit(tokens);
+      if (remedy.empty() || !error.location()) throw;
+      throw Error(*error.location(), error.what(), remedy);
+    }
+  }
+
+  void read_declaration(Tokens tokens) {
     PhraseParser parser(tokens);
     const Token& first = parser.peek();
     if (first.is_word("example") || first.is_word("theorem")) {

@@ -47,6 +47,10 @@ void reject_chain(const Token& first, const Token& second, Precedence precedence
   throw Error(second.span, "comparisons do not chain", "join them with `&&`, as in a < b && b < c");
 }
 
+std::string section_remedy(std::string_view symbol) {
+  return fmt::format("`({0})` is a function, and `({0}) a` has its left operand", symbol);
+}
+
 std::string with_commas(const Expr& run_together) {
   std::vector<std::string_view> items;
   for (const Expr& part : run_together.parts) items.push_back(part.span.text());
@@ -68,6 +72,10 @@ void require_pattern(const Expr& expr) {
   if (!is_join && !expr.is(Expr::Form::Tuple) && !expr.is(Expr::Form::List)) {
     throw Error(expr.span, "this is not a pattern",
                 "a pattern is a name, _, a literal, a tuple, [x], [x, y], (p | q) or (p >< q)");
+  }
+  if (expr.is(Expr::Form::List) && expr.parts[0].applies(Expr::Form::Constructor)) {
+    throw Error(expr.span, "square brackets hold elements, not halves",
+                "take a list apart in parentheses: (p | q) or (p >< q)");
   }
   for (const Expr& part : std::span(expr.parts).subspan(is_join ? 1 : 0)) require_pattern(part);
 }
@@ -126,6 +134,7 @@ Expr PhraseParser::expression(Precedence loosest) {
   Expr left = operand();
   for (auto infix = infix_of(peek()); infix && infix->precedence >= loosest; infix = infix_of(peek())) {
     const Token& symbol = take();
+    if (peek().is(")")) throw unexpected("an expression", section_remedy(symbol.text));
     const Precedence precedence = infix->precedence;
     const bool groups_right = precedence == Precedence::Power || precedence == Precedence::Compose;
     Expr right = expression(groups_right ? precedence : tighter(precedence));
@@ -160,7 +169,7 @@ Expr PhraseParser::conditional() {
   constexpr const char* kRemedy = "write `if c then a else b`";
   const Span start = take().span;
   Expr condition = expression();
-  expect("then", kRemedy);
+  expect("then", peek().is("=") ? "`==` compares" : kRemedy);
   Expr yes = expression();
   expect("else", kRemedy);
   Expr no = expression();
@@ -193,7 +202,7 @@ Expr PhraseParser::atom() {
 Expr PhraseParser::parenthesised(const Span& open) {
   if (auto infix = infix_of(peek()); infix && (peek(1).is(")") || !peek().is("-"))) {
     const std::string symbol = take().text;
-    expect(")", fmt::format("`({0})` is a function, and `({0}) a` has its left operand", symbol));
+    expect(")", section_remedy(symbol));
     infix->function.span = since(open);
     return std::move(infix->function);
   }

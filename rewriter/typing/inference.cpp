@@ -6,8 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "rewriter/syntax/nearest_name.hpp"
+#include "rewriter/syntax/habits.hpp"
 #include "rewriter/typing/builtin_types.hpp"
+#include "rewriter/typing/unknown_name.hpp"
 
 namespace tiezip {
 namespace {
@@ -54,9 +55,12 @@ void for_each_name(const Expr& expr, const std::function<void(const Expr&)>& vis
 }
 
 Error unknown_type(const Span& span) {
-  return {span, fmt::format("there is no element type `{}`", span.text()),
-          "the types are bool, int, rat, i8 to i64, u8 to u64, f32, f64, c64, c128, complex, modP for a "
-          "prime P, and tuples of them"};
+  const std::string ours = type_for_foreign_name(span.text());
+  return {
+      span, fmt::format("there is no element type `{}`", span.text()),
+      fmt::format("{}the types are bool, int, rat, i8 to i64, u8 to u64, f32, f64, c64, c128, complex, modP "
+                  "for a prime P, and tuples of them",
+                  ours.empty() ? "" : "write `" + ours + "`; ")};
 }
 
 Use instantiate(TypeGraph& graph, const TypedDefinition& definition, const Span& span) {
@@ -93,9 +97,14 @@ void Inference::require(Ty* found, Ty* expected, const Span& span) {
   if (std::ranges::count(in_found, resolve(expected)) + std::ranges::count(in_expected, resolve(found)) > 0) {
     remedy = "a type cannot contain itself; a recursive call must keep the element type";
   } else if (found_function && !expected_function) {
-    remedy = "give it all its arguments; no function is stored in a list or a tuple";
-  } else if (found_function || expected_function) {
+    remedy =
+        "give it all its arguments, with parentheses as in f (g x) and f (-1); no function is stored in a "
+        "list or a tuple";
+  } else if (expected_function) {
     remedy = "check the number and the order of the arguments";
+    if (!found_function) remedy += "; there is no indexing, so p[0] would call p";
+  } else if ((resolve(found)->form == Ty::Form::Tuple) != (resolve(expected)->form == Ty::Form::Tuple)) {
+    remedy = "`f x y` has two arguments, and `f (x, y)` has one, which is a tuple";
   }
   throw Error(span,
               fmt::format("type mismatch: expected {}, but this is {}", describe(expected), describe(found)),
@@ -157,22 +166,9 @@ Ty* Inference::infer_name(const Expr& expr) {
   if (!definitions.empty()) return use_definition(expr, *known_.definitions.at(definitions[0]));
   if (const auto builtin = located(expr.span, [&] { return find_builtin(expr.name); }))
     return use_builtin(expr, *builtin);
-  throw unknown_name(expr);
-}
-
-Error Inference::unknown_name(const Expr& expr) const {
-  NearestName search(expr.name);
-  const auto consider = [&](const auto& names) {
-    for (const auto& [name, meaning] : names) search.consider(name);
-  };
-  consider(locals_);
-  consider(spec_.scope);
-  consider(named_builtins());
-  const std::string& nearest = search.nearest();
-  return {expr.span, fmt::format("`{}` is not defined", expr.name),
-          nearest.empty() ? "define or import it; a theorem names its variables before the colon, and a "
-                            "binding sees only those before it"
-                          : fmt::format("did you mean `{}`?", nearest)};
+  std::vector<std::string_view> locals;
+  for (const auto& [name, meanings] : locals_) locals.emplace_back(name);
+  refuse_unknown_name(expr, spec_, locals);
 }
 
 Ty* Inference::infer_application(const Expr& expr) {

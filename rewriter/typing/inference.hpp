@@ -45,7 +45,6 @@ class Inference {
   Ty* use(const ast::Expr& expr, Use use);
   Ty* use_builtin(const ast::Expr& expr, const Builtin& builtin);
   Ty* use_definition(const ast::Expr& expr, const TypedDefinition& definition);
-  Error unknown_name(const ast::Expr& expr) const;
 
   const Spec& spec_;
   const Typing& known_;

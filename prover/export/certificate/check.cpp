@@ -141,7 +141,8 @@ class Replay {
 };
 
 Json parse(std::string_view text) {
-  const char* remedy = "`tiezip export proof FILE CLAIM --format json` writes a certificate";
+  const char* remedy =
+      "`tiezip export proof FILE CLAIM --format json` writes a certificate; `tiezip verify` checks a spec";
   const auto starts_value = [](char c) { return c == ',' || c == '[' || c == '{'; };
   if (static_cast<std::size_t>(std::ranges::count_if(text, starts_value)) > kMostValues)
     throw Error(fmt::format("the certificate holds more than the limit of {} values", kMostValues));
