@@ -1,5 +1,6 @@
 #include "gui/application.hpp"
 
+#include <QKeyEvent>
 #include <QPalette>
 #include <QSettings>
 #include <clocale>
@@ -19,6 +20,18 @@ Application::Application(int& argc, char** argv) : QApplication(argc, argv) {
   const bool is_desktop_dark = palette().window().color().lightness() < 128;
   ThemeSwitch::instance().set_dark(settings.value("dark", is_desktop_dark).toBool());
   ThemeSwitch::instance().set_code_size(settings.value("code_size", theme().code.pointSize()).toInt());
+}
+
+// On X11 a text field takes these two for editing, as Emacs does, and the menus would never see them.
+bool Application::notify(QObject* receiver, QEvent* event) {
+  if (event->type() == QEvent::ShortcutOverride) {
+    const QKeyCombination keys = dynamic_cast<QKeyEvent&>(*event).keyCombination();
+    if (keys == (Qt::CTRL | Qt::Key_D) || keys == (Qt::CTRL | Qt::Key_E)) {
+      event->ignore();
+      return false;
+    }
+  }
+  return QApplication::notify(receiver, event);
 }
 
 }  // namespace tiezip::gui

@@ -8,6 +8,8 @@ namespace tiezip::gui {
 class Application : public QApplication {
  public:
   Application(int& argc, char** argv);
+
+  bool notify(QObject* receiver, QEvent* event) override;
 };
 
 }  // namespace tiezip::gui

@@ -297,6 +297,24 @@ TEST_CASE("a theorem that was just typed can be derived, and each tab is reached
   }
 }
 
+TEST_CASE("a text field leaves the menus their keys", "[window]") {
+  // It claims every key, as a field on X11 claims these.
+  struct Field : QLineEdit {
+    using QLineEdit::QLineEdit;
+    bool event(QEvent* event) override {
+      if (event->type() != QEvent::ShortcutOverride) return QLineEdit::event(event);
+      event->accept();
+      return true;
+    }
+  };
+  Workbench bench;
+  Field field(&bench.window);
+  field.show();
+  field.setFocus();
+  QTest::keyClick(&field, Qt::Key_E, Qt::ControlModifier);
+  CHECK(named<QDialog>(bench.window, "Export a proof").isVisible());
+}
+
 TEST_CASE("an example opens from the welcome page as a copy", "[window]") {
   MainWindow window;
   show_active(window);
