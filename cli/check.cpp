@@ -26,6 +26,7 @@ Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("CERTIFICATE", options->file, "What `tiezip export proof --format json` wrote")->required();
   app.add_option("--timeout", options->timeout, "The seconds that the check may take")->capture_default_str();
+  app.footer("Example: tiezip check rev.json");
   return [options] { return check(*options); };
 }
 

@@ -102,6 +102,7 @@ Command::Action declare(CLI::App& app) {
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   app.add_flag("--json", options->json, "Print one JSON value");
+  app.footer("Example: tiezip depend rows.loop");
   return [options] { return depend(*options); };
 }
 

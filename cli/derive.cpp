@@ -54,6 +54,7 @@ Command::Action declare(CLI::App& app) {
   app.add_option("--timeout", options->timeout, "The seconds that it may take")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
+  app.footer("Example: tiezip derive library/permutations.pwl rev_rev");
   return [options] { return derive(*options); };
 }
 

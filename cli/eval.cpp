@@ -27,6 +27,7 @@ Command::Action declare(CLI::App& app) {
   app.add_option("FILE", options->file, "The spec")->required();
   app.add_option("EXPR", options->expression, "An expression, such as 'sms [4, 1, 3, 7]'")->required();
   app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
+  app.footer("Example: tiezip eval library/paper.pwl 'max [4, 1, 3, 7]'");
   return [options] { return eval(*options); };
 }
 

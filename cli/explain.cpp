@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/specialise/specialiser.hpp"
+#include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {
@@ -104,6 +105,7 @@ std::string to_text(const Explanation& explanation, const std::string& function)
 
 Exit run(const Options& options) {
   const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
+  require_no_source("--dot", options.dot, options.file);
   const auto spec = open_spec(options.file);
   const Explanation explanation = explain(*spec, options.function, element);
   if (!options.dot.empty()) write_file(options.dot, to_dot(flow_graphs(*spec, options.function, element)));
@@ -135,6 +137,7 @@ Command::Action declare(CLI::App& app) {
   app.add_option("--dot", options->dot, "Write the flow graph to this file, for Graphviz");
   add_prediction_options(app, options->prediction);
   app.add_flag("--json", options->json, "Print one JSON value");
+  app.footer("Example: tiezip explain library/paper.pwl fft");
   return [options] { return run(*options); };
 }
 

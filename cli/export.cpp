@@ -8,6 +8,7 @@
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/export_proof.hpp"
 #include "workspace/export_schedule.hpp"
+#include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {
@@ -61,6 +62,7 @@ Command::Action declare_proof(CLI::App& proof) {
   proof.add_option("-o,--output", options->output, "The file to write")->required()->check(refuse_dash);
   proof.add_option("--timeout", options->timeout, "The seconds that each proof may take")
       ->capture_default_str();
+  proof.footer("Example: tiezip export proof library/permutations.pwl rev_rev --format json -o rev.json");
   return [options] { return write_proof(*options); };
 }
 
@@ -84,8 +86,7 @@ Exit write_schedule(const ScheduleOptions& options) {
   request.format = schedule_formats().at(options.format);
   request.output = options.output;
   if (!options.type.empty()) request.element = parse_scalar_type(options.type);
-  if (std::error_code ignored; std::filesystem::equivalent(options.file, request.output, ignored))
-    throw Error("the output would replace the spec", "give -o another file");
+  require_no_source("-o", request.output, options.file);
   ProgressBar bar;
   request.progress = bar.progress();
   const ScheduleExport result = export_schedule(*open_spec(options.file), request);
@@ -104,7 +105,8 @@ Command::Action declare_schedule(CLI::App& app) {
       ->required()
       ->check(CLI::Range(0, limits::kLevel));
   app.add_option("--type", options->type, "The element type, such as i64, c128 or mod998244353");
-  app.add_option("--format", options->format, "json is what `tiezip run --schedule` replays")
+  app.add_option("--format", options->format,
+                 "cpp is a kernel with a C header; json is what `tiezip run --schedule` replays")
       ->required()
       ->check(CLI::IsMember(schedule_formats()));
   app.add_option("--name", request.name, "For cpp: what the C functions start with; by default from FN");
@@ -115,6 +117,8 @@ Command::Action declare_schedule(CLI::App& app) {
   app.add_option("-o,--output", options->output, "The file to write; cpp puts a .h beside it")
       ->required()
       ->check(refuse_dash);
+  app.footer(
+      "Example: tiezip export schedule library/transforms.pwl fft -n 10 --type c128 --format cpp -o fft.cpp");
   return [options] { return write_schedule(*options); };
 }
 

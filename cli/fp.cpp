@@ -74,6 +74,7 @@ Command::Action declare(CLI::App& app) {
       ->check(CLI::Range(1, 1024));
   app.add_flag("--json", options->json, "Print the value and the machine's counts as JSON");
   app.add_flag("--time", options->time, "Say on standard error how long the run took");
+  app.footer("Example: tiezip fp library/coral.fp ip '<<1, 2>, <3, 4>>'");
   return [options] { return apply_function(*options); };
 }
 

@@ -6,8 +6,10 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "cli/usage.hpp"
 #include "rewriter/base/budget.hpp"
 #include "rewriter/base/deep_stack.hpp"
+#include "workspace/specs.hpp"
 
 namespace tiezip::cli {
 namespace {
@@ -27,6 +29,10 @@ std::vector<std::string> arguments_for(const CLI::App& app, int argc, char** arg
         argument.insert(0, " ");
     }
   }
+  if (!arguments.empty() && arguments[0] == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
   std::ranges::reverse(arguments);
   return arguments;
 }
@@ -35,23 +41,26 @@ Exit dispatch(int argc, char** argv) {
   CLI::App app("A theorem-checked workbench for powerlists.", "tiezip");
   app.set_version_flag("--version", "tiezip " TIEZIP_VERSION);
   app.require_subcommand(0, 1);
+  app.formatter(help_formatter());
   std::ranges::sort(Command::all(), {}, &Command::rank);
   std::map<const CLI::App*, Command::Action> actions;
   for (const Command* command : Command::all()) {
     CLI::App* subcommand = app.add_subcommand(command->name, command->summary);
     actions[subcommand] = command->declare(*subcommand);
   }
+  // Set last, since a subcommand starts with its parent's.
+  app.footer(
+      "A spec is a .pwl file. `tiezip help COMMAND` has options and an example.\nThe shipped specs are in " +
+      library_folder().string());
   try {
     app.parse(arguments_for(app, argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return Exit::Done;
   } catch (const CLI::ParseError& error) {
-    const std::string name =
-        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
-    throw Error(error.what(), "see `tiezip " + name + "--help`");
+    throw usage_error(app, error.what());
   }
-  if (app.get_subcommands().empty()) throw Error("no command is given", "see `tiezip --help`");
+  if (app.get_subcommands().empty()) throw usage_error(app, "no command is given");
   Exit exit = Exit::Done;
   on_deep_stack([&] { exit = actions.at(app.get_subcommands().front())(); });
   return exit;

@@ -10,6 +10,7 @@
 #include "exec/data/output.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/run_ranks.hpp"
+#include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::cli {
@@ -51,6 +52,9 @@ RunRequest request_from(const Options& options) {
   if (request.output == "-") request.output.clear();
   if (request.trace == "-")
     throw Error("the trace cannot share standard output with the result", "give --trace a file");
+  const std::string& source = options.schedule.empty() ? options.file : options.schedule;
+  require_no_source("--output", request.output, source);
+  require_no_source("--trace", request.trace, source);
   return request;
 }
 
@@ -92,8 +96,12 @@ std::optional<RunResult> perform(const Options& options, const RunRequest& reque
   if (!options.schedule.empty())
     return is_mpi ? run_on_ranks(ScheduleFile{options.schedule}, request)
                   : run_schedule({options.schedule}, request);
-  if (options.file.empty() || request.function.empty())
-    throw Error(options.file.empty() ? "FILE is required" : "FN is required", "see `tiezip run --help`");
+  if (options.file.empty() || request.function.empty()) {
+    throw Error(options.file.empty() ? "FILE is required" : "FN is required",
+                options.inputs.size() > 1
+                    ? "put FILE and FN before --input, which takes all names after it"
+                    : "write `tiezip run FILE FN --input DATA`, or see `tiezip run --help`");
+  }
   return is_mpi ? run_on_ranks(options.file, request) : run_function(*open_spec(options.file), request);
 }
 
@@ -128,12 +136,13 @@ Command::Action declare(CLI::App& app) {
       ->type_name("FILE.json")
       ->excludes(file);
   auto* input =
-      app.add_option("--input", options->inputs, "Text, .npy or - for standard input; one for each list")
+      app.add_option("-i,--input", options->inputs, "Text, .npy or - for standard input; one for each list")
           ->type_name("DATA");
   // Taking one argument at a time also keeps CLI11 from splitting a list in brackets at its commas.
-  auto* values = app.add_option("--values", options->values, "A list, such as '4 1 3 7'")
-                     ->allow_extra_args(false)
-                     ->excludes(input);
+  auto* values =
+      app.add_option("--values", options->values, "A list in quotes, such as '4 1 3 7'; one for each list")
+          ->allow_extra_args(false)
+          ->excludes(input);
   auto* random = app.add_option("--random", options->random.level, "Make 2^N random elements")
                      ->option_text("N")
                      ->check(CLI::Range(0, std::numeric_limits<int>::max()))
@@ -150,6 +159,7 @@ Command::Action declare(CLI::App& app) {
   app.add_option("--repeat", request.repeat, "Run this often, and report the median time")
       ->check(CLI::Range(1, kMostRepeats));
   app.add_flag("--json", options->is_json, "Print the engine, rounds, messages and time as JSON");
+  app.footer("Example: tiezip run library/scans.pwl psum --values '4 1 3 7'");
   return [options] { return run(*options); };
 }
 

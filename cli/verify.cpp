@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
+#include "workspace/spec_files.hpp"
 #include "workspace/verify_report.hpp"
 
 namespace tiezip::cli {
@@ -56,9 +57,7 @@ Exit run_verify(const Options& options) {
   request.accepts_checked = options.accept == "checked";
   // A report that cannot be written is better known before the work.
   std::optional<OutputFile> junit;
-  if (std::filesystem::path(options.junit).extension() == ".pwl")
-    throw Error("--junit would write over a spec: " + options.junit,
-                "name the report first, as in `--junit report.xml " + options.junit + "`");
+  for (const auto& path : request.paths) require_no_source("--junit", options.junit, path);
   if (!options.junit.empty()) junit.emplace(options.junit);
 
   ProgressBar bar;
@@ -87,7 +86,7 @@ Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   VerifyRequest& request = options->request;
   app.add_option("PATH", options->paths, "Specs, and folders of them")->required();
-  app.add_option("--max-n", request.max_level, "The highest level to check with Z3")
+  app.add_option("--max-n", request.max_level, "Where no proof is found, check lists of up to 2^N elements")
       ->check(CLI::Range(0, limits::kLevel))
       ->capture_default_str();
   app.add_option("--timeout", request.timeout, "The seconds that each claim may take")->capture_default_str();
@@ -101,10 +100,11 @@ Command::Action declare(CLI::App& app) {
       "--no-cache", [&request] { request.uses_cache = false; }, "Neither read nor write the cache");
   app.add_flag("--json", options->json, "Print the results as JSON");
   app.add_option("--junit", options->junit, "Also write a JUnit report to this file");
+  app.footer("Example: tiezip verify library/permutations.pwl --only rev_rev");
   return [options] { return run_verify(*options); };
 }
 
-const Command kVerify(1, "verify", "Check the examples, theorems and factors of specs", declare);
+const Command kVerify(1, "verify", "Prove or refute the theorems, examples and factors of specs", declare);
 
 }  // namespace
 }  // namespace tiezip::cli

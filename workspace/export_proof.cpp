@@ -9,19 +9,12 @@
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
 #include "workspace/named_claim.hpp"
+#include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 #include "workspace/verify_report.hpp"
 
 namespace tiezip {
 namespace {
-
-void require_no_spec(const std::filesystem::path& output, const Spec& spec) {
-  std::error_code absent;
-  for (const Spec* home : spec.closure()) {
-    if (output.extension() == ".pwl" || std::filesystem::equivalent(output, home->source->name(), absent))
-      throw Error("-o would write over a spec: " + output.string(), "give the export another name");
-  }
-}
 
 std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofExport& result) {
   const CheckLimits limits{.seconds = request.timeout, .cancelled = request.cancelled};
@@ -66,7 +59,7 @@ ProofExport export_proof(const Spec& spec, const ProofExportRequest& request) {
                             request.claim),
                 fmt::format("`tiezip verify {}` lists the claims", spec.source->name()));
   }
-  require_no_spec(request.output, spec);
+  for (const Spec* home : spec.closure()) require_no_source("-o", request.output, home->source->name());
   OutputFile output(request.output);
   ProofExport result;
   const std::string text = text_of(claim, request, result);

@@ -31,4 +31,14 @@ std::vector<fs::path> spec_files_at(const fs::path& path) {
   return files;
 }
 
+void require_no_source(std::string_view option, const fs::path& output, const fs::path& source) {
+  const fs::path extension = output.extension();
+  std::error_code absent;
+  if (extension == ".pwl" || extension == ".fp" || extension == ".loop" ||
+      (fs::is_regular_file(source, absent) && fs::equivalent(output, source, absent))) {
+    throw Error(fmt::format("{} would write over a spec: {}", option, output.string()),
+                fmt::format("{} takes the name of the file to write", option));
+  }
+}
+
 }  // namespace tiezip

@@ -56,6 +56,51 @@ TEST_CASE("bad usage is exit 2") {
   }
 }
 
+TEST_CASE("a slip on the command line is answered with what was meant") {
+  const TempFolder folder;
+  const std::string spec = folder.write("mine.pwl", "theorem inv_inv : inv . inv = id\n");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> slips = {
+      {{"--json", "verify", spec}, "put the options after it"},
+      {{"verfy", spec}, "did you mean `verify`?"},
+      {{"export", spec, "inv"}, "one of: proof, schedule"},
+      {{"export", "proof", spec, "inv_inv"}, "see `tiezip export proof --help`"},
+      {{"verify", spec, "--timout", "3"}, "did you mean --timeout?"},
+      {{"run", spec, "inv", "--values", "1", "2"}, "`2` is one argument too many"},
+      {{"run", "--input", "data.txt", spec, "inv"}, "put FILE and FN before --input"},
+      {{"verify", folder.path("mine")}, "did you mean " + spec},
+      {{"verify", folder.path("paper.pwl")}, "library/paper.pwl?"},
+      {{"verify", source_path("library/coral.fp")}, "goes to `tiezip fp`"},
+      {{"explain", "inv", spec}, "the spec comes first"},
+      {{"explain", spec, "inv_inv"}, "it is a theorem"},
+      {{"derive", spec, "inv_ivn"}, "did you mean `inv_inv`?"}};
+  for (const auto& [arguments, remedy] : slips) {
+    const Outcome outcome = run_tiezip(arguments);
+    CHECK(outcome.exit == 2);
+    CHECK_CONTAINS(outcome.err, remedy);
+  }
+  CHECK(run_tiezip({"help", "run"}).out == run_tiezip({"run", "--help"}).out);
+}
+
+TEST_CASE("no output replaces a spec") {
+  const TempFolder folder;
+  const std::string text = "f p = inv p\n";
+  const std::string spec = folder.write("spec", text);
+  for (const std::string name : {"spec", "other.pwl"}) {
+    const std::string output = folder.write(name, text);
+    const std::vector<std::vector<std::string>> commands = {
+        {"run", spec, "f", "--random", "1", "-o", output},
+        {"run", spec, "f", "--random", "1", "--trace", output},
+        {"explain", spec, "f", "--dot", output},
+        {"verify", spec, "--junit", output},
+        {"export", "proof", spec, "f", "--format", "json", "-o", output},
+        {"export", "schedule", spec, "f", "-n", "1", "--format", "json", "-o", output}};
+    for (const auto& command : commands) {
+      CHECK_CONTAINS(run_tiezip(command).err, "would write over a spec");
+      CHECK(folder.read(name) == text);
+    }
+  }
+}
+
 TEST_CASE("explain gives the class, the factors and the rounds") {
   const nlohmann::json fft = explained(paper(), "fft");
   CHECK(fft["class"] == "CDF");
