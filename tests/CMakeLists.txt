@@ -40,7 +40,7 @@ endif()
 # the place of its twin in the libraries.
 set(threaded exec/cube/*.cpp exec/tree/*.cpp exec/data/column.cpp exec/data/table.cpp
   rewriter/base/*.cpp rewriter/numbers/*.cpp rewriter/values/*.cpp
-  rewriter/fp/object.cpp rewriter/fp/primitives.cpp rewriter/fp/evaluator.cpp prover/fp_associativity.cpp
+  rewriter/fp/object.cpp rewriter/fp/primitives.cpp rewriter/fp/evaluator.cpp prover/guarantees/fp_associativity.cpp
   tests/exec/tree_test.cpp tests/exec/cube_test.cpp tests/exec/schedule_test.cpp tests/exec/random_plan*.cpp)
 list(TRANSFORM threaded PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB sources CONFIGURE_DEPENDS ${threaded})

@@ -6,7 +6,7 @@
 #include "prover/refute/quick_test.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/print.hpp"
-#include "workspace/named_claim.hpp"
+#include "workspace/verifying/named_claim.hpp"
 
 namespace tiezip {
 namespace {

@@ -7,7 +7,7 @@
 #include "exec/passes/pipeline.hpp"
 #include "exec/plan/cost.hpp"
 #include "exec/plan/lower.hpp"
-#include "prover/verified_factors.hpp"
+#include "prover/guarantees/verified_factors.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/specialiser.hpp"
@@ -15,7 +15,7 @@
 #include "rewriter/templates/node_program.hpp"
 #include "rewriter/templates/source_writer.hpp"
 #include "rewriter/terms/traversal.hpp"
-#include "workspace/general_cost.hpp"
+#include "workspace/explaining/general_cost.hpp"
 
 namespace tiezip {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "rewriter/modules/spec.hpp"
 #include "rewriter/templates/analysis.hpp"
-#include "workspace/flow.hpp"
+#include "workspace/explaining/flow.hpp"
 
 namespace tiezip {
 

@@ -8,10 +8,10 @@
 #include "prover/export/smtlib.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
-#include "workspace/named_claim.hpp"
 #include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 #include "workspace/verify_report.hpp"
+#include "workspace/verifying/named_claim.hpp"
 
 namespace tiezip {
 namespace {

@@ -8,8 +8,8 @@
 #include "exec/export/traffic.hpp"
 #include "exec/mpi/rank_program.hpp"
 #include "exec/native/tuning.hpp"
-#include "workspace/run_engines.hpp"
-#include "workspace/run_values.hpp"
+#include "workspace/running/engines.hpp"
+#include "workspace/running/values.hpp"
 
 namespace tiezip {
 namespace {

@@ -1,7 +1,7 @@
 #include "workspace/predict.hpp"
 
 #include "exec/mpi/rank_program.hpp"
-#include "workspace/run_job.hpp"
+#include "workspace/running/job.hpp"
 
 namespace tiezip {
 

@@ -3,9 +3,9 @@
 #include "exec/data/memory.hpp"
 #include "exec/native/native.hpp"
 #include "workspace/processors.hpp"
-#include "workspace/run_engines.hpp"
-#include "workspace/run_recursion.hpp"
-#include "workspace/run_values.hpp"
+#include "workspace/running/engines.hpp"
+#include "workspace/running/recursion.hpp"
+#include "workspace/running/values.hpp"
 
 namespace tiezip {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "workspace/ranks/reader.hpp"
 #include "workspace/ranks/writer.hpp"
-#include "workspace/run_engines.hpp"
-#include "workspace/run_values.hpp"
+#include "workspace/running/engines.hpp"
+#include "workspace/running/values.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip {

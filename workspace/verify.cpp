@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
-#include "prover/claims.hpp"
-#include "prover/generated_claims.hpp"
+#include "prover/claims/claims.hpp"
+#include "prover/claims/generated_claims.hpp"
 #include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 #include "workspace/task_pool.hpp"
-#include "workspace/verify_cache.hpp"
+#include "workspace/verifying/cache.hpp"
 
 namespace tiezip {
 namespace {

@@ -8,8 +8,8 @@
 #include "exec/mpi/engine.hpp"
 #include "exec/mpi/prediction.hpp"
 #include "workspace/ranks/team.hpp"
-#include "workspace/run_engines.hpp"
-#include "workspace/run_values.hpp"
+#include "workspace/running/engines.hpp"
+#include "workspace/running/values.hpp"
 #include "workspace/specs.hpp"
 
 namespace tiezip::bench {

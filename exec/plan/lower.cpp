@@ -4,7 +4,7 @@
 #include "exec/plan/editing.hpp"
 #include "exec/plan/lower_factor.hpp"
 #include "exec/plan/steps.hpp"
-#include "prover/bit_permutation.hpp"
+#include "prover/guarantees/bit_permutation.hpp"
 #include "rewriter/templates/cost.hpp"
 #include "rewriter/templates/survey.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "exec/plan/plan.hpp"
-#include "prover/verified_factors.hpp"
+#include "prover/guarantees/verified_factors.hpp"
 
 namespace tiezip {
 

@@ -3,7 +3,7 @@
 #include "exec/tree/machine.hpp"
 #include "exec/tree/sweep.hpp"
 #include "exec/tree/team.hpp"
-#include "prover/fp_associativity.hpp"
+#include "prover/guarantees/fp_associativity.hpp"
 #include "rewriter/fp/evaluator.hpp"
 
 namespace tiezip::tree {

@@ -8,7 +8,7 @@
 #include "gui/decomposition/flow_picture.hpp"
 #include "gui/decomposition/step_cards.hpp"
 #include "gui/theme.hpp"
-#include "workspace/decomposition.hpp"
+#include "workspace/views/decomposition.hpp"
 
 namespace tiezip::gui {
 namespace {

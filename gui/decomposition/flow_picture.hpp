@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/pictures/picture.hpp"
-#include "workspace/flow_layout.hpp"
+#include "workspace/views/flow_layout.hpp"
 
 namespace tiezip::gui {
 

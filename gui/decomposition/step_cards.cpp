@@ -6,8 +6,8 @@
 #include "gui/editor/verdict_mark.hpp"
 #include "gui/pictures/strokes.hpp"
 #include "gui/theme.hpp"
-#include "workspace/decomposition.hpp"
-#include "workspace/narration.hpp"
+#include "workspace/views/decomposition.hpp"
+#include "workspace/views/narration.hpp"
 
 namespace tiezip::gui {
 namespace {

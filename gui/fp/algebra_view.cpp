@@ -11,7 +11,7 @@
 #include "gui/derivation/term_view.hpp"
 #include "gui/theme.hpp"
 #include "gui/wording.hpp"
-#include "workspace/tree_recording.hpp"
+#include "workspace/views/tree_recording.hpp"
 
 namespace tiezip::gui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/machine/player.hpp"
-#include "workspace/tree_recording.hpp"
+#include "workspace/views/tree_recording.hpp"
 
 namespace tiezip::gui {
 

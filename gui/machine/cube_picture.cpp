@@ -5,7 +5,7 @@
 
 #include "gui/pictures/strokes.hpp"
 #include "gui/theme.hpp"
-#include "workspace/narration.hpp"
+#include "workspace/views/narration.hpp"
 
 namespace tiezip::gui {
 namespace {

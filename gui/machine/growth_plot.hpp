@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/pictures/picture.hpp"
-#include "workspace/recording.hpp"
+#include "workspace/views/recording.hpp"
 
 namespace tiezip::gui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/pictures/function_view.hpp"
-#include "workspace/recording.hpp"
+#include "workspace/views/recording.hpp"
 
 class QLineEdit;
 class QSpinBox;

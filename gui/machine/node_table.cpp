@@ -3,7 +3,7 @@
 #include <QHeaderView>
 #include <QTextDocument>
 
-#include "workspace/narration.hpp"
+#include "workspace/views/narration.hpp"
 
 namespace tiezip::gui {
 namespace {

@@ -1,7 +1,7 @@
 #include "gui/machine/playhead.hpp"
 
 #include "gui/pictures/strokes.hpp"
-#include "workspace/narration.hpp"
+#include "workspace/views/narration.hpp"
 
 namespace tiezip::gui {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "gui/machine/player.hpp"
-#include "workspace/recording.hpp"
+#include "workspace/views/recording.hpp"
 
 namespace tiezip::gui {
 

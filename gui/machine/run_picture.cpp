@@ -2,7 +2,7 @@
 
 #include <QKeyEvent>
 
-#include "workspace/narration.hpp"
+#include "workspace/views/narration.hpp"
 
 namespace tiezip::gui {
 

@@ -10,7 +10,7 @@
 
 #include "gui/pictures/picture.hpp"
 #include "gui/theme.hpp"
-#include "workspace/list_functions.hpp"
+#include "workspace/views/list_functions.hpp"
 
 namespace tiezip::gui {
 

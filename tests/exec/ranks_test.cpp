@@ -8,7 +8,7 @@
 #include "tests/support/plans.hpp"
 #include "tests/support/random_family.hpp"
 #include "tests/support/random_general.hpp"
-#include "workspace/run_job.hpp"
+#include "workspace/running/job.hpp"
 
 namespace tiezip {
 namespace {

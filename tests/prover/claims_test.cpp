@@ -1,14 +1,14 @@
-#include "prover/claims.hpp"
+#include "prover/claims/claims.hpp"
 
 #include <complex>
 #include <limits>
 
 #include <fmt/core.h>
 
+#include "prover/claims/generated_claims.hpp"
+#include "prover/claims/level_check.hpp"
 #include "prover/export/smtlib.hpp"
-#include "prover/generated_claims.hpp"
-#include "prover/levels/level_check.hpp"
-#include "prover/verified_factors.hpp"
+#include "prover/guarantees/verified_factors.hpp"
 #include "rewriter/base/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "prover/generated_claims.hpp"
+#include "prover/claims/generated_claims.hpp"
 #include "prover/refute/quick_test.hpp"
 #include "prover/search/prove.hpp"
 #include "prover/search/transport.hpp"

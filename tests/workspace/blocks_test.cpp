@@ -1,7 +1,7 @@
 #include <regex>
 
 #include "prover/blocks/block_text.hpp"
-#include "prover/theorem_prover.hpp"
+#include "prover/claims/theorem_prover.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"

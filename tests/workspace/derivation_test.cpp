@@ -1,6 +1,6 @@
 #include <random>
 
-#include "prover/theorem_prover.hpp"
+#include "prover/claims/theorem_prover.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/terms/print.hpp"
 #include "tests/support/catch.hpp"

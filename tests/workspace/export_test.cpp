@@ -11,8 +11,8 @@
 #include "rewriter/terms/traversal.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
-#include "workspace/named_claim.hpp"
 #include "workspace/specs.hpp"
+#include "workspace/verifying/named_claim.hpp"
 
 namespace tiezip::test {
 namespace {

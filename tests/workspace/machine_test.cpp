@@ -4,12 +4,12 @@
 #include "rewriter/base/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
-#include "workspace/decomposition.hpp"
-#include "workspace/flow_layout.hpp"
-#include "workspace/list_functions.hpp"
-#include "workspace/narration.hpp"
 #include "workspace/run.hpp"
 #include "workspace/specs.hpp"
+#include "workspace/views/decomposition.hpp"
+#include "workspace/views/flow_layout.hpp"
+#include "workspace/views/list_functions.hpp"
+#include "workspace/views/narration.hpp"
 
 namespace tiezip {
 namespace {

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "prover/blocks/transcript.hpp"
-#include "prover/claims.hpp"
+#include "prover/claims/claims.hpp"
 #include "workspace/derivation/subject.hpp"
 
 namespace tiezip::derivation {

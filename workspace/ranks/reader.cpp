@@ -1,7 +1,7 @@
 #include "workspace/ranks/reader.hpp"
 
 #include "exec/data/fit.hpp"
-#include "workspace/run_engines.hpp"
+#include "workspace/running/engines.hpp"
 
 namespace tiezip {
 namespace {

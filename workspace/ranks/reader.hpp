@@ -2,7 +2,7 @@
 
 #include "exec/mpi/engine.hpp"
 #include "workspace/ranks/team.hpp"
-#include "workspace/run_job.hpp"
+#include "workspace/running/job.hpp"
 
 namespace tiezip {
 

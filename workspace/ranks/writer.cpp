@@ -8,7 +8,7 @@
 #include "exec/data/memory.hpp"
 #include "exec/data/npy.hpp"
 #include "exec/data/output.hpp"
-#include "workspace/run_values.hpp"
+#include "workspace/running/values.hpp"
 
 namespace tiezip {
 

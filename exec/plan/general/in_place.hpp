@@ -3,7 +3,7 @@
 #include <map>
 
 #include "exec/plan/general/bodies.hpp"
-#include "prover/verified_factors.hpp"
+#include "prover/guarantees/verified_factors.hpp"
 
 namespace tiezip::general {
 
