@@ -20,7 +20,11 @@ std::string text_of(NamedClaim& claim, const ProofExportRequest& request, ProofE
   const CheckLimits limits{.seconds = request.timeout, .cancelled = request.cancelled};
   if (request.format == ProofFormat::Smt2) {
     Budget budget = limits.budget();
-    return to_smtlib(claim.store(), claim.statements(), budget);
+    for (const Statement& statement : claim.statements()) {
+      if (is_vacuous(claim.store(), statement, budget))
+        result.unproved.emplace_back(statement.name, vacuity(statement));
+    }
+    return !result.unproved.empty() ? "" : to_smtlib(claim.store(), claim.statements(), budget);
   }
   std::vector<Theorem> theorems;
   for (const Statement& statement : claim.statements()) {

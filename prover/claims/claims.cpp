@@ -28,12 +28,6 @@ Finding refutation(const Statement& statement, Counterexample counterexample) {
           .counterexample = std::move(counterexample)};
 }
 
-Finding vacuity(const Statement& statement) {
-  return {.verdict = Verdict::Vacuous,
-          .type = statement.element.to_string(),
-          .reason = "the hypotheses can never hold"};
-}
-
 // Runs one stage of a check. What stops it leaves its mark on the finding, and no verdict.
 void run_stage(Finding& finding, const std::function<void()>& stage) {
   const std::optional<Interruption> interruption = interruption_of(stage);
@@ -74,6 +68,17 @@ Consistency consistency_by_any_means(TermStore& store, const Statement& statemen
 }
 
 }  // namespace
+
+Finding vacuity(const Statement& statement) {
+  return {.verdict = Verdict::Vacuous,
+          .type = statement.element.to_string(),
+          .reason = "the hypotheses can never hold"};
+}
+
+bool is_vacuous(TermStore& store, const Statement& statement, Budget& budget) {
+  return !statement.hypotheses.empty() &&
+         consistency_of(store, statement, budget) == Consistency::Contradictory;
+}
 
 Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLimits& limits) {
   Finding finding;
@@ -154,15 +159,19 @@ Finding finish_theorem(const Spec& spec, const ast::Claim& theorem, const Findin
     }
     const bool is_tested = statement.hypotheses.empty() || tester.has_witness();
     const Consistency consistency = is_tested ? Consistency::Met : consistency_of(store, statement, budget);
-    finding = consistency == Consistency::Contradictory
-                  ? vacuity(statement)
-                  : check_levels(store, statement, limits.max_level, tester, budget);
+    if (consistency == Consistency::Contradictory) {
+      finding = vacuity(statement);
+      return;
+    }
+    const std::optional<int> open = first_open_height(store, statement, limits.max_level, budget);
+    finding = check_levels(store, statement, limits.max_level, tester, budget);
     finding.is_cut_short = finding.is_cut_short || tested.is_cut_short;
-    if (finding.verdict != Verdict::Checked || consistency == Consistency::Met) return;
+    if (finding.verdict != Verdict::Checked) return;
+    if (consistency == Consistency::Met && open && open <= finding.checked_to) return;
     finding.verdict = Verdict::Unknown;
     finding.reason = consistency == Consistency::Open
                          ? "no values were found for which the hypotheses hold"
-                         : "the hypotheses hold only of longer lists than were tested";
+                         : "the hypotheses hold only of longer lists than were checked";
   });
   if (finding.verdict == Verdict::Refuted || finding.verdict == Verdict::Vacuous) return finding;
   finding.stuck = started.stuck.empty() ? started.reason : started.stuck;

@@ -4,7 +4,7 @@
 #include "prover/verdict.hpp"
 #include "rewriter/templates/family.hpp"
 
-// From a claim to its verdict. None of these throws when time or memory runs out: the finding says so.
+// From a claim to its verdict. No check throws when time or memory runs out: the finding says so.
 namespace tiezip {
 
 struct CheckLimits {
@@ -16,6 +16,10 @@ struct CheckLimits {
     return {std::chrono::duration<double>(seconds * share), cancelled};
   }
 };
+
+// Whether Z3 shows that the hypotheses hold at no level, and the finding that says so. Throws Stopped.
+bool is_vacuous(TermStore& store, const Statement& statement, Budget& budget);
+Finding vacuity(const Statement& statement);
 
 // Throws Error if a side has no value, as when a modulus lacks a root of unity.
 Finding check_example(const Spec& spec, const ast::Claim& example, const CheckLimits& limits);

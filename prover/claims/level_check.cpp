@@ -9,9 +9,6 @@
 namespace tiezip {
 namespace {
 
-// It bounds the memory of one instance's terms to some hundreds of megabytes.
-constexpr std::uint64_t kUnfoldingWork = 24000000;
-
 // False if the instance is not shown to hold, and then `finding` says why.
 bool check_instance(TermStore& store, const Statement& statement, const Levels& levels, Tester& tester,
                     Budget& budget, Finding& finding) {

@@ -4,12 +4,16 @@
 
 #include <fmt/format.h>
 
+#include "prover/levels/hypotheses.hpp"
 #include "prover/levels/instance.hpp"
 #include "prover/smt/solver.hpp"
+#include "rewriter/base/error.hpp"
 #include "rewriter/terms/print.hpp"
 
 namespace tiezip {
 namespace {
+
+constexpr int kHighestLevel = 10;
 
 // The user's text cannot end the comment.
 std::string comment(std::string text) {
@@ -36,6 +40,15 @@ std::string heading(const Statement& statement, const Levels& levels) {
   return "\n" + comment(text);
 }
 
+int first_height_to_check(TermStore& store, const Statement& statement, Budget& budget) {
+  if (const std::optional<int> height = first_open_height(store, statement, kHighestLevel, budget))
+    return *height;
+  throw Error(
+      fmt::format("the hypotheses of `{}` hold at no level up to {}, so the script would check nothing",
+                  statement.name, kHighestLevel),
+      "export the proof in another format");
+}
+
 }  // namespace
 
 std::string to_smtlib(TermStore& store, std::span<const Statement> statements, Budget& budget,
@@ -51,7 +64,8 @@ std::string to_smtlib(TermStore& store, std::span<const Statement> statements, B
       script += comment("  if   " + text_of(hypothesis));
     for (const Proposition& goal : statement.goals) script += comment("  show " + text_of(goal));
     const LevelSpace space(statement.variables);
-    for (int height = 0; height <= std::max(top_level, space.lowest_height()); ++height) {
+    const int top = std::max(top_level, first_height_to_check(store, statement, budget));
+    for (int height = 0; height <= top; ++height) {
       space.for_each(height, [&](const Levels& levels) {
         // Unlike push and pop, a reset needs no option of the solver.
         script += heading(statement, levels) + (std::exchange(is_first, false) ? "" : "(reset)\n");

@@ -101,6 +101,20 @@ Statement denial_of_hypotheses(TermStore& store, Statement statement) {
   return statement;
 }
 
+std::optional<int> first_open_height(TermStore& store, const Statement& statement, int top, Budget& budget) {
+  const Statement denial = denial_of_hypotheses(store, statement);
+  const auto is_ruled_out = [&](const Levels& levels) {
+    Budget unfolding = budget.limited_to(kUnfoldingWork);
+    const Instance instance = instantiate(store, denial, levels, unfolding);
+    return instance.is_excluded || decide(instance.formula, budget, kScalarEffort).is_valid();
+  };
+  const LevelSpace space(statement.variables);
+  for (int height = space.lowest_height(); height <= std::max(top, space.lowest_height()); ++height) {
+    if (statement.hypotheses.empty() || !space.for_each(height, is_ruled_out)) return height;
+  }
+  return std::nullopt;
+}
+
 Consistency consistency_of(TermStore& store, const Statement& statement, Budget& budget) {
   Outline outline(store);
   for (const Proposition& hypothesis : statement.hypotheses) outline.add(hypothesis);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "rewriter/base/budget.hpp"
 #include "rewriter/terms/statement.hpp"
 #include "rewriter/terms/term_store.hpp"
@@ -15,6 +17,10 @@ enum class Consistency {
 
 // What Z3 can tell of a statement's hypotheses.
 Consistency consistency_of(TermStore& store, const Statement& statement, Budget& budget);
+
+// The lowest height, up to `top`, at which Z3 does not rule the hypotheses out. Below it a check shows
+// nothing.
+std::optional<int> first_open_height(TermStore& store, const Statement& statement, int top, Budget& budget);
 
 // The statement that the hypotheses never hold.
 Statement denial_of_hypotheses(TermStore& store, Statement statement);

@@ -36,6 +36,9 @@ struct Instance {
   bool is_excluded = false;
 };
 
+// It bounds the memory of one instance's terms to some hundreds of megabytes.
+inline constexpr std::uint64_t kUnfoldingWork = 24000000;
+
 Instance instantiate(TermStore& store, const Statement& statement, const Levels& levels, Budget& budget);
 
 }  // namespace tiezip

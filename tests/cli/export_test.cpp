@@ -94,6 +94,26 @@ TEST_CASE("a claim that is not proved leaves the output as it was") {
   CHECK_CONTAINS(run_program("cvc5", {folder.path("wrong.smt2")}).out, "\nsat");
 }
 
+TEST_CASE("no export or verdict passes because it never meets the hypotheses") {
+  const TempFolder folder;
+  const std::string spec = folder.write("a.pwl", R"(
+theorem from_16 (p : [int]) : len p >= 16 => inv p = p
+theorem from_128 (p : [int]) : len p >= 128 => 7 * first p + 1000003 * last p != 123456789
+theorem from_4096 (p : [int]) : len p >= 4096 => inv p = p
+theorem never (x : int) (p : [int]) : x < x => inv p = p
+)");
+  const std::string out = folder.path("out.smt2");
+  CHECK(export_to(out, spec, "never", "smt2").exit == 3);
+  CHECK_CONTAINS(export_to(out, spec, "from_4096", "smt2").err, "would check nothing");
+  REQUIRE(export_to(out, spec, "from_16", "smt2").exit == 0);
+  CHECK(run_program("cvc5", {out}).out == "unsat\nunsat\nunsat\nunsat\nsat\n");
+
+  const Outcome verdict =
+      run_tiezip({"verify", spec, "--only", "from_128", "--accept", "checked", "--timeout", "120"});
+  CHECK(verdict.exit == 3);
+  CHECK_CONTAINS(verdict.out, "only of longer lists");
+}
+
 TEST_CASE("a stored certificate of version 1 is still accepted") {
   const Outcome outcome = run_tiezip({"check", source_path("tests/cli/certificates/version1.json")});
   CHECK(outcome.exit == 0);

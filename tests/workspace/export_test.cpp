@@ -181,6 +181,23 @@ TEST_CASE("odd names, recursions and types reach Coq and come back from a certif
   CHECK_CONTAINS(check_certificate(to_certificate(proved.theorems), proved.budget), "(255 : u8) * p");
 }
 
+TEST_CASE("a premise in Coq keeps the bounds of lengths and positions, without which it is false") {
+  Proved proved(spec_from(R"(
+theorem by_len (p : [rat]) : first p < first p + len p
+theorem by_iota (p : [rat]) : p <= p + iota p
+theorem by_last (p : [rat]) : first p + last (iota p) < first p + len p
+)"));
+  for (const Theorem& theorem : proved.theorems) {
+    const CoqFile file = checked_by_coq(proved.prover.store(), {&theorem, 1});
+    INFO(file.text.substr(file.text.find("Hypothesis premise1")));
+    CHECK(file.premises.size() > 1);
+    // Each is a bound, or a fact about scalars that assumes one.
+    for (const std::string& premise : file.premises)
+      CHECK(
+          (contains(premise, "rat_len") || contains(premise, "rat_iota") || contains(premise, "= true -> ")));
+  }
+}
+
 TEST_CASE("the definitions in Coq compute what the spec's do") {
   Proved proved(spec_at("library/paper.pwl"), {"sms_splits"});
   const std::string text = to_coq(proved.prover.store(), proved.theorems, proved.budget).text;

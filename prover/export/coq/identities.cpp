@@ -15,6 +15,13 @@ namespace {
 
 std::string position_name(Printer& printer) { return printer.names.of("position", "i"); }
 
+// A tactic that proves the elements at one position equal, from the proof that the lists are.
+std::string at_position(Printer& printer, const std::string& position, Term left, Term right,
+                        const std::string& proof) {
+  return fmt::format("at_position ({}) ({}) ({}) ({})", position, printer.term(left), printer.term(right),
+                     proof);
+}
+
 // Coq defines roots so, and its algebra needs to see that.
 Term with_roots_as_squares(TermStore& store, Term whole) {
   return transform(store, whole, {}, [&](Term term) -> Term {
@@ -46,7 +53,7 @@ struct Identities::Problem {
   Substitution unknowns;             // each with the scalar that it is, or the list whose element it is
   std::string position;              // of those elements
   std::string opening;               // the tactic that makes the goal one of scalars
-  std::vector<std::string> tactics;  // for each premise
+  std::vector<std::string> tactics;  // for each premise; empty for a bound that Coq must be given
 };
 
 struct Identities::Instance {
@@ -54,7 +61,8 @@ struct Identities::Instance {
   std::vector<Term> values;  // of its variables, over the problem's unknowns
 };
 
-Identities::Problem Identities::view(Term left, Term right, std::span<const KnownFact> facts) {
+Identities::Problem Identities::view(Term left, Term right, std::span<const KnownFact> facts,
+                                     bool uses_order) {
   const auto opened = [&](Term term) { return with_roots_as_squares(store_, term); };
   std::vector<Rule> rules;
   std::vector<std::string> tactics;
@@ -69,8 +77,7 @@ Identities::Problem Identities::view(Term left, Term right, std::span<const Know
     }
     for (const std::string& position :
          {problem.position, std::string("leftmost"), std::string("rightmost")}) {
-      tactics.push_back(fmt::format("at_position ({}) ({}) ({}) ({})", position, printer_.term(rule.left),
-                                    printer_.term(rule.right), proof));
+      tactics.push_back(at_position(printer_, position, rule.left, rule.right, proof));
     }
   }
   if (left.type().is_list()) {
@@ -85,8 +92,9 @@ Identities::Problem Identities::view(Term left, Term right, std::span<const Know
   auto next = tactics.begin();
   for (const Proposition& hypothesis : scalars.hypotheses) {
     // Those with no right side are the bounds of lengths and positions. Only ints have an order here.
-    if (!hypothesis.right && hypothesis.left[0].type() != Base::Int) continue;
-    problem.tactics.push_back(hypothesis.right ? *next++ : "bounds");
+    const bool is_given = !hypothesis.right && hypothesis.left[0].type() != Base::Int;
+    if (is_given && !uses_order) continue;
+    problem.tactics.push_back(hypothesis.right ? *next++ : is_given ? "" : "bounds");
     problem.rule.premises.push_back({.variables = hypothesis.bound,
                                      .left = hypothesis.left,
                                      .right = hypothesis.right ? hypothesis.right : store_.boolean(true)});
@@ -157,6 +165,19 @@ std::string Identities::premise_for(const Identity& identity) {
   return name;
 }
 
+std::string Identities::assumed(Term left, Term right) {
+  const Rule rule = general_rule("", left, right);
+  const std::string name = premise_for({rule});
+  return name + arguments_for(printer_, rule, left, right);
+}
+
+std::string Identities::by_given_bound(const Problem& problem, Term bound) {
+  const Term fact = substitute(store_, bound, problem.unknowns);
+  const Term truth = truth_like(store_, fact);
+  if (!fact.type().is_list()) return by_premise(fact, truth);
+  return at_position(printer_, problem.position, fact, truth, assumed(fact, truth));
+}
+
 std::string Identities::apply(const Problem& problem, const Instance& instance, const std::string& name) {
   const Shorthand meaning = [&](Term term) -> std::string {
     const auto unknown = problem.unknowns.find(term);
@@ -175,7 +196,10 @@ std::string Identities::apply(const Problem& problem, const Instance& instance, 
                           ? fmt::format("{}_len_nonzero ({})", type, printer_.level(source[0].level()))
                           : fmt::format("apply {}_twiddles_nonzero", type));
   }
-  tactics.insert(tactics.end(), problem.tactics.begin(), problem.tactics.end());
+  for (std::size_t i = 0; const std::string& tactic : problem.tactics) {
+    const Term fact = problem.rule.premises[i++].left;
+    tactics.push_back(tactic.empty() ? by_given_bound(problem, fact) : tactic);
+  }
   if (tactics.empty()) return fmt::format("{}exact ({})", problem.opening, call);
   for (std::size_t i = 0; i < tactics.size(); ++i) call += " _";
   return fmt::format("{}refine ({}); [{}]", problem.opening, call, fmt::join(tactics, " | "));
@@ -189,7 +213,7 @@ std::string Identities::in_full(const Problem& problem) {
 }
 
 std::string Identities::by_solver(Term left, Term right, std::span<const KnownFact> facts) {
-  Problem problem = view(left, right, facts);
+  Problem problem = view(left, right, facts, true);
   // Z3 is given more facts than it needs, and each would slow Coq down.
   std::vector<Rule>& premises = problem.rule.premises;
   for (auto spare = std::ssize(premises) - 1; spare >= 0; --spare) {
@@ -206,7 +230,7 @@ std::string Identities::by_solver(Term left, Term right, std::span<const KnownFa
 }
 
 std::string Identities::by_algebra(Term left, Term right, std::span<const KnownFact> laws) {
-  const Problem problem = view(left, right, laws);
+  const Problem problem = view(left, right, laws, false);
   const Term head = problem.rule.left;
   if (head == problem.rule.right) return in_full(problem);
   if (!laws.empty()) {
@@ -234,11 +258,7 @@ std::string Identities::by_algebra(Term left, Term right, std::span<const KnownF
   return in_full(problem);
 }
 
-std::string Identities::by_premise(Term left, Term right) {
-  const Rule rule = general_rule("", left, right);
-  const std::string name = premise_for({rule});
-  return fmt::format("exact ({}{})", name, arguments_for(printer_, rule, left, right));
-}
+std::string Identities::by_premise(Term left, Term right) { return "exact (" + assumed(left, right) + ")"; }
 
 std::string arguments_for(Printer& printer, const Rule& rule, Term left, Term right) {
   Bindings bindings;

@@ -33,11 +33,14 @@ class Identities {
   struct Problem;
   struct Instance;
 
-  Problem view(Term left, Term right, std::span<const KnownFact> facts);
+  Problem view(Term left, Term right, std::span<const KnownFact> facts, bool uses_order);
   Instance generalise(const Problem& problem, const std::function<bool(Term)>& keeps);
   // Empty if Coq has no tactic for it.
   std::string lemma_for(const Identity& identity, std::optional<std::string> tactic = {});
   std::string premise_for(const Identity& identity);
+  // A proof of the equation, from the premise that it holds at all values of its variables.
+  std::string assumed(Term left, Term right);
+  std::string by_given_bound(const Problem& problem, Term bound);
   std::string apply(const Problem& problem, const Instance& instance, const std::string& name);
   std::string in_full(const Problem& problem);
 
