@@ -1,15 +1,17 @@
 #include "workspace/verify.hpp"
 
+#include <deque>
 #include <set>
-#include <thread>
 
 #include <fmt/core.h>
 
 #include "prover/claims/claims.hpp"
 #include "prover/claims/generated_claims.hpp"
+#include "rewriter/base/stopwatch.hpp"
+#include "rewriter/base/thread_pool.hpp"
+#include "workspace/processors.hpp"
 #include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
-#include "workspace/task_pool.hpp"
 #include "workspace/verifying/cache.hpp"
 
 namespace tiezip {
@@ -36,7 +38,7 @@ struct SpecFile {
 
 // A fault of the program in one claim is no reason to lose the others.
 void run_timed(ClaimResult& result, const std::function<Finding()>& check) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   try {
     result.finding = check();
   } catch (const std::bad_alloc&) {
@@ -49,7 +51,7 @@ void run_timed(ClaimResult& result, const std::function<Finding()>& check) {
   } catch (const std::exception& fault) {
     result.finding = {.reason = std::string("internal fault: ") + fault.what()};
   }
-  result.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.seconds += stopwatch.seconds();
 }
 
 ClaimResult& add_result(Declaration& declaration, std::string kind) {
@@ -76,7 +78,9 @@ void check_definition(const Spec& spec, Declaration& declaration, const CheckLim
 class Batch {
  public:
   explicit Batch(const VerifyRequest& request)
-      : request_(request), limits_{request.max_level, request.timeout, request.cancelled} {}
+      : request_(request),
+        limits_{request.max_level, request.timeout, request.cancelled},
+        pool_(request.threads > 0 ? request.threads : usable_processors(), ThreadPool::Stack::Deep) {}
 
   std::vector<FileReport> run() {
     for (const std::filesystem::path& path : request_.paths) add_path(path);
@@ -85,15 +89,26 @@ class Batch {
     // The theorems of a file are the longest task, so they start first.
     for (SpecFile& file : files_) schedule_theorems(file);
     for (SpecFile& file : files_) schedule_others(file);
-    const unsigned threads =
-        request_.threads > 0 ? request_.threads : std::max(std::thread::hardware_concurrency(), 1U);
-    pool_.run(static_cast<unsigned>(std::min<std::size_t>(threads, total_)));
+    pool_.run(tasks_.size(), [this](const Ticket& ticket) { task_at(ticket.index)(ticket); });
     std::vector<FileReport> reports;
     for (SpecFile& file : files_) reports.push_back(conclude(file));
     return reports;
   }
 
  private:
+  using Ticket = ThreadPool::Ticket;
+
+  const ThreadPool::Job& task_at(std::size_t index) {
+    const std::lock_guard lock(mutex_);
+    return tasks_[index];
+  }
+
+  void add_task(const Ticket& running, ThreadPool::Job task) {
+    const std::lock_guard lock(mutex_);
+    tasks_.push_back(std::move(task));
+    pool_.add_part(running);
+  }
+
   void add_path(const std::filesystem::path& path) {
     try {
       for (const std::filesystem::path& file : spec_files_at(path)) add_file(file);
@@ -145,7 +160,7 @@ class Batch {
 
   void schedule_others(SpecFile& file) {
     for (Declaration* each : open_declarations(file, false)) {
-      pool_.add([this, &spec = *file.spec, each] {
+      tasks_.emplace_back([this, &spec = *file.spec, each](const Ticket& /*ticket*/) {
         try {
           if (each->claim)
             run_timed(add_result(*each, "example"),
@@ -163,7 +178,7 @@ class Batch {
   void schedule_theorems(SpecFile& file) {
     const std::vector<Declaration*> theorems = open_declarations(file, true);
     if (theorems.empty()) return;
-    pool_.add([this, &spec = *file.spec, theorems] {
+    tasks_.emplace_back([this, &spec = *file.spec, theorems](const Ticket& ticket) {
       TheoremProver prover(spec);
       bool has_lost_lemma = false;
       for (Declaration* each : theorems) {
@@ -174,7 +189,7 @@ class Batch {
           continue;
         }
         has_lost_lemma = result.finding.is_cut_short = has_lost_lemma || result.finding.is_cut_short;
-        pool_.add([this, &spec, each] { finish(spec, *each); });
+        add_task(ticket, [this, &spec, each](const Ticket& /*own*/) { finish(spec, *each); });
       }
     });
   }
@@ -188,7 +203,7 @@ class Batch {
   }
 
   void count_done(const Declaration& declaration) {
-    const std::lock_guard lock(progress_mutex_);
+    const std::lock_guard lock(mutex_);
     if (!declaration.error) std::ranges::for_each(declaration.results, request_.found);
     request_.progress(declaration.name(), ++done_, total_);
   }
@@ -211,10 +226,11 @@ class Batch {
   SpecLoader loader_{library_folder()};
   std::set<std::filesystem::path> seen_;
   std::deque<SpecFile> files_;
-  TaskPool pool_;
-  std::mutex progress_mutex_;
+  std::mutex mutex_;  // for the tasks and the progress
+  std::deque<ThreadPool::Job> tasks_;
   std::size_t done_ = 0;
   std::size_t total_ = 0;
+  ThreadPool pool_;
 };
 
 void require_each_name(const VerifyRequest& request, std::span<const FileReport> reports) {

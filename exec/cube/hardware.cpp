@@ -40,7 +40,7 @@ Hardware::Hardware(const Plan& plan, const CubeOptions& options, bool has_data)
       has_data_(has_data),
       itineraries_(plan),
       block_(std::min(kBlock, std::size_t{1} << plan.level)),
-      crew_(options.threads) {
+      threads_(options.threads, ThreadPool::Stack::Usual) {
   for (int i = 0; i < options.threads; ++i) workers_.emplace_back(block_);
   if (is_observed()) snapshot_.nodes.resize(std::size_t{1} << plan.level);
 }
@@ -99,9 +99,9 @@ void Hardware::perform(std::span<const Chore> chores) {
   std::vector<Job> jobs;
   const auto run_wave = [&] {
     look_up();
-    crew_.run(jobs.size(), [&](std::size_t index, std::size_t worker) {
-      for (const Share& share : jobs[index].shares)
-        workers_[worker].perform(*share.chore, share.begin, share.end);
+    threads_.run(jobs.size(), [&](const ThreadPool::Ticket& part) {
+      for (const Share& share : jobs[part.index].shares)
+        workers_[part.worker].perform(*share.chore, share.begin, share.end);
     });
     jobs.clear();
   };
@@ -128,8 +128,9 @@ void Hardware::copy(const Column& from, const Lane& source, Column& to, const La
     return;
   }
   look_up();
-  crew_.run((atoms + kJobAtoms - 1) / kJobAtoms, [&](std::size_t job, std::size_t /*worker*/) {
-    copy_along(from, source, to, target, job * kJobAtoms, std::min(atoms, (job + 1) * kJobAtoms));
+  threads_.run((atoms + kJobAtoms - 1) / kJobAtoms, [&](const ThreadPool::Ticket& part) {
+    copy_along(from, source, to, target, part.index * kJobAtoms,
+               std::min(atoms, (part.index + 1) * kJobAtoms));
   });
 }
 

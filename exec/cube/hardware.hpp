@@ -2,10 +2,10 @@
 
 #include <deque>
 
-#include "exec/cube/crew.hpp"
 #include "exec/cube/cube.hpp"
 #include "exec/cube/itinerary.hpp"
 #include "exec/cube/worker.hpp"
+#include "rewriter/base/thread_pool.hpp"
 
 namespace tiezip::cube {
 
@@ -76,7 +76,7 @@ class Hardware {
   std::vector<Message> untraced_;
   CubeSnapshot snapshot_;
   std::deque<Worker> workers_;
-  Crew crew_;
+  ThreadPool threads_;
 };
 
 }  // namespace tiezip::cube

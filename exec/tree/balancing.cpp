@@ -104,7 +104,7 @@ class Balancer final : public Strand {
     };
     std::array<Balancer, 2> parts = {part_for(halves[0]), part_for(halves[1])};
     std::array<Object, 2> folded;
-    const Team::Outcome outcome =
+    const ThreadPool::Outcome outcome =
         fork(std::array<Strand*, 2>{&parts[0], &parts[1]}, weight(cuts),
              [&](std::size_t i) { folded[i] = parts[i].halve(sweep, halves[i], deal); });
     std::vector<Task> tasks;
@@ -122,10 +122,11 @@ class Balancer final : public Strand {
                                      Balancer(*this, pieces_, room_ / 2)};
     std::size_t winner = 0;
     Object value;
-    const Team::Outcome outcome = fork(std::array<Strand*, 2>{&parts[0], &parts[1]}, 0, [&](std::size_t i) {
-      value = parts[i].apply(condition.parts[winner], x);
-      if (i == 0) winner = truth_of(test, value) ? 1 : 2;
-    });
+    const ThreadPool::Outcome outcome =
+        fork(std::array<Strand*, 2>{&parts[0], &parts[1]}, 0, [&](std::size_t i) {
+          value = parts[i].apply(condition.parts[winner], x);
+          if (i == 0) winner = truth_of(test, value) ? 1 : 2;
+        });
     std::vector<Task> tasks;
     for (std::size_t i = 0; i < outcome.parts; ++i) tasks.push_back(take_task(parts[i]));
     if (winner > 0)

@@ -55,7 +55,7 @@ class Subtree final : public Strand {
   }
 
   void run(std::span<Strand* const> parts, double weight, const std::function<void(std::size_t)>& job) {
-    const Team::Outcome outcome = fork(parts, weight, job);
+    const ThreadPool::Outcome outcome = fork(parts, weight, job);
     for (Strand* part : parts.first(outcome.parts)) wait_for(static_cast<Subtree&>(*part));
     if (outcome.failure) std::rethrow_exception(outcome.failure);
   }

@@ -59,15 +59,15 @@ Object Strand::combine(const Sweep& sweep, std::span<const Object> values) {
   return insert(*sweep.inserted, values);
 }
 
-Team::Outcome Strand::fork(std::span<Strand* const> parts, double weight,
-                           const std::function<void(std::size_t)>& job) {
+ThreadPool::Outcome Strand::fork(std::span<Strand* const> parts, double weight,
+                                 const std::function<void(std::size_t)>& job) {
   constexpr double kWorthWakingAThread = 10000;
   has_shared_ = true;
-  Team::Outcome outcome = context_.team.run(ticket_, parts.size(), weight >= kWorthWakingAThread,
-                                            [&](const Team::Ticket& ticket) {
-                                              parts[ticket.index]->ticket_ = ticket;
-                                              job(ticket.index);
-                                            });
+  ThreadPool::Outcome outcome = context_.threads.fork(ticket_, parts.size(), weight >= kWorthWakingAThread,
+                                                      [&](const ThreadPool::Ticket& ticket) {
+                                                        parts[ticket.index]->ticket_ = ticket;
+                                                        job(ticket.index);
+                                                      });
   for (const Strand* part : parts.first(outcome.parts))
     most_items_ = std::max(most_items_, part->most_items_);
   return outcome;

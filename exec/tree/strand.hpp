@@ -2,8 +2,8 @@
 
 #include "exec/tree/machine.hpp"
 #include "exec/tree/sweep.hpp"
-#include "exec/tree/team.hpp"
 #include "prover/guarantees/fp_associativity.hpp"
+#include "rewriter/base/thread_pool.hpp"
 #include "rewriter/fp/evaluator.hpp"
 
 namespace tiezip::tree {
@@ -16,14 +16,14 @@ struct Context {
         budget(budget),
         flow(program),
         associativity(program, budget),
-        team(options.threads) {}
+        threads(options.threads, ThreadPool::Stack::Deep) {}
 
   const fp::Program& program;
   const Options& options;
   const Budget& budget;
   const fp::Flow flow;
   fp::Associativity associativity;
-  Team team;
+  ThreadPool threads;
 };
 
 // Work that one processor does in order. It gives parts of parallel forms to other strands, as its policy
@@ -51,8 +51,8 @@ class Strand : public fp::Evaluator {
   fp::Object combine(const Sweep& sweep, std::span<const fp::Object> values);
   bool is_outermost(const Sweep& sweep) const { return !is_within_all_ && !sweep.maps.empty(); }
   // Runs job(i) for each parts[i]. `weight` is a guess at their steps.
-  Team::Outcome fork(std::span<Strand* const> parts, double weight,
-                     const std::function<void(std::size_t)>& job);
+  ThreadPool::Outcome fork(std::span<Strand* const> parts, double weight,
+                           const std::function<void(std::size_t)>& job);
   // The steps that a branch takes, on one processor, until it ends or is cancelled after `steps`.
   std::uint64_t run_in_vain(const fp::Expr& branch, const fp::Object& x, std::uint64_t steps) const;
 
@@ -62,7 +62,7 @@ class Strand : public fp::Evaluator {
   std::size_t share(std::span<const fp::Expr> chain, fp::Object& x) final;
   void check_in() final;
 
-  Team::Ticket ticket_;
+  ThreadPool::Ticket ticket_;
   bool has_shared_ = false;
 };
 

@@ -8,17 +8,20 @@
 #include <thread>
 #include <vector>
 
-namespace tiezip::tree {
+namespace tiezip {
 
-// Threads for forks that nest. A fork ends as if its parts had run in order, up to the first that throws.
-class Team {
+// Threads for forks, which may nest. A fork ends as if its parts had run in order, up to the first that
+// throws. The first caller is worker 0, and the others start when they are first needed.
+class ThreadPool {
   struct Fork;
 
  public:
+  enum class Stack { Usual, Deep };
   // One part of a fork.
   struct Ticket {
-    const Fork* fork = nullptr;
+    Fork* fork = nullptr;
     std::size_t index = 0;
+    std::size_t worker = 0;
 
     // Whether an earlier part has thrown, of this fork or of one around it.
     bool is_void() const;
@@ -29,13 +32,17 @@ class Team {
     std::exception_ptr failure;
   };
 
-  explicit Team(std::size_t size) : size_(size) {}
-  Team(const Team&) = delete;
-  Team& operator=(const Team&) = delete;
-  ~Team();
+  ThreadPool(std::size_t size, Stack stack) : size_(size), stack_(stack) {}
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
 
   // Runs the parts of a fork that is made by the part `within`; on this thread alone unless `is_long`.
-  Outcome run(const Ticket& within, std::size_t parts, bool is_long, const Job& job);
+  Outcome fork(const Ticket& within, std::size_t parts, bool is_long, const Job& job);
+  // Runs an outermost fork, and passes on what a part throws.
+  void run(std::size_t parts, const Job& job);
+  // Gives the fork of a running part one more, unless one has thrown.
+  void add_part(const Ticket& running);
 
  private:
   struct Fork {
@@ -47,11 +54,13 @@ class Team {
     std::exception_ptr failure;
   };
 
-  void serve();
+  void start_threads(std::size_t most);
+  void serve(std::size_t worker);
   // Runs one waiting part of `fork` or of a fork within it; without `fork`, any. False if there is none.
-  bool help(std::unique_lock<std::mutex>& lock, const Fork* fork);
+  bool help(std::unique_lock<std::mutex>& lock, const Fork* fork, std::size_t worker);
 
   std::size_t size_;
+  Stack stack_;
   std::vector<std::thread> threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -59,4 +68,4 @@ class Team {
   bool is_dismissed_ = false;
 };
 
-}  // namespace tiezip::tree
+}  // namespace tiezip
