@@ -1,5 +1,6 @@
 #include "prover/levels/normaliser.hpp"
 
+#include "prover/smt/zero_one.hpp"
 #include "rewriter/rules/axioms.hpp"
 
 namespace tiezip {

@@ -5,9 +5,6 @@
 
 namespace tiezip {
 
-// The types that <= orders totally, which NaN keeps the floats from being.
-inline constexpr Bases kTotalOrders{Base::Bool, kIntegers, Base::Rat};
-
 // Gives each evaluated scalar term an equal one, such that many equal terms get the same. Throws Stopped when
 // the budget runs out or the assumed rules loop.
 class ScalarNormaliser {

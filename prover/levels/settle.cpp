@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "prover/levels/comparators.hpp"
+#include "prover/smt/zero_one.hpp"
 
 namespace tiezip {
 namespace {

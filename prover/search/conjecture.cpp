@@ -1,6 +1,7 @@
 #include "prover/search/conjecture.hpp"
 
 #include "prover/kernel/binding.hpp"
+#include "prover/search/facts.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip::search {

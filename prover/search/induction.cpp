@@ -2,6 +2,7 @@
 
 #include "prover/kernel/binding.hpp"
 #include "prover/kernel/scalar_view.hpp"
+#include "prover/search/facts.hpp"
 #include "rewriter/terms/traversal.hpp"
 
 namespace tiezip::search {

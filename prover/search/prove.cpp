@@ -1,6 +1,7 @@
 #include "prover/search/prove.hpp"
 
 #include "prover/kernel/binding.hpp"
+#include "prover/search/facts.hpp"
 #include "prover/search/induction.hpp"
 #include "prover/search/mutual.hpp"
 #include "rewriter/terms/traversal.hpp"

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "prover/levels/comparators.hpp"
 #include "prover/smt/solver.hpp"
+#include "prover/smt/zero_one.hpp"
 
 namespace tiezip {
 

@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "prover/levels/comparators.hpp"
+#include "prover/levels/normaliser.hpp"
 #include "prover/smt/solver.hpp"
 #include "prover/smt/validity.hpp"
+#include "prover/smt/zero_one.hpp"
 #include "rewriter/base/digest.hpp"
 #include "rewriter/base/error.hpp"
 #include "rewriter/base/files.hpp"
