@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "rewriter/base/deep_stack.hpp"
+#include "rewriter/base/stopwatch.hpp"
 
 namespace tiezip::cli {
 namespace {
@@ -30,14 +31,14 @@ long peak_kibibytes() {
 }  // namespace
 
 std::string watched(double seconds, const std::function<std::string()>& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const long before = peak_kibibytes();
   std::string result;
   std::future<void> done = std::async(std::launch::async, [&] { on_deep_stack([&] { result = work(); }); });
   while (done.wait_for(kInterval) == std::future_status::timeout) {
     if (peak_kibibytes() - before > kMostKibibytes)
       give_up(Error("the check needs more than the limit of 1 GiB of memory"));
-    if (std::chrono::steady_clock::now() - start > std::chrono::duration<double>(seconds))
+    if (stopwatch.seconds() > seconds)
       give_up(Error(fmt::format("the check takes more than {} s", seconds), "raise --timeout"));
   }
   done.get();

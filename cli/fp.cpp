@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "rewriter/base/stopwatch.hpp"
 #include "rewriter/fp/limits.hpp"
 #include "rewriter/fp/print.hpp"
 
@@ -47,11 +48,11 @@ Exit apply_function(FpOptions options) {
   options.machine.policy = kPolicies.at(options.policy);
   fp::Program program = open_fp(options.file);
   const fp::Object object = read_fp_object(as_typed(options.object));
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const tree::Run run = run_fp(std::move(program), as_typed(options.function), object, options.machine);
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  const double seconds = stopwatch.seconds();
   options.json ? print_json(json_of(run)) : print(fp::to_source(run.value) + "\n");
-  if (options.time) note(fmt::format("the run took {:.6f} s", time.count()));
+  if (options.time) note(fmt::format("the run took {:.6f} s", seconds));
   if (!run.bottom) return Exit::Done;
   report(*run.bottom);
   return Exit::ClaimFalse;

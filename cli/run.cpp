@@ -86,6 +86,7 @@ Json summary_json(const RunResult& result) {
                {"seconds", result.seconds},
                {"compile_seconds", result.compile_seconds}};
   if (result.engine == Engine::Mpi) summary["ranks"] = result.ranks;
+  if (result.evaluates_lists) summary["list_engine"] = name_of(Engine::Evaluator);
   if (result.values.is_matrix) summary["lists"] = result.values.lists;
   return summary;
 }

@@ -8,6 +8,7 @@
 #include "exec/export/traffic.hpp"
 #include "exec/mpi/rank_program.hpp"
 #include "exec/native/tuning.hpp"
+#include "workspace/processors.hpp"
 #include "workspace/running/engines.hpp"
 #include "workspace/running/values.hpp"
 
@@ -21,9 +22,8 @@ Schedule schedule_for(const Spec& spec, const ScheduleExportRequest& request) {
                        .progress = request.progress,
                        .cancelled = request.cancelled};
   RunJob job(spec, run);
-  std::variant<Plan, Error> planned = job.plan({.forks_only_ties = request.format == ScheduleFormat::Cpp});
-  if (const auto* refusal = std::get_if<Error>(&planned)) throw Error(refusal->what());
-  Schedule schedule{request.function, {}, job.result(), std::get<Plan>(std::move(planned))};
+  Plan plan = job.plan({.forks_only_ties = request.format == ScheduleFormat::Cpp});
+  Schedule schedule{request.function, {}, job.result(), std::move(plan)};
   for (std::size_t i = 0; i < job.inputs().size(); ++i) {
     schedule.parameters.push_back(
         Type::list(job.function().parameters[i].type().element(), Level::constant(job.inputs()[i]->level())));
@@ -68,7 +68,7 @@ ScheduleExport export_schedule(const Spec& spec, const ScheduleExportRequest& re
     file.write(bytes);
   };
   if (header) {
-    NativeOptions options{.threads = processors()};
+    NativeOptions options{.threads = usable_processors()};
     if (request.tune_seconds > 0)
       options.choices =
           native::tune(schedule.plan, options, {request.tune_seconds, request.progress, request.cancelled});

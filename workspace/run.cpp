@@ -19,7 +19,7 @@ class Run {
         threads_(request.threads > 0 ? request.threads : usable_processors()) {}
 
   RunResult perform() {
-    require_tunable(request_);
+    require_fitting_engine(request_);
     open_files();
     std::unique_ptr<Runner> runner = choose_runner();
     require_memory(job_.input_bytes() + bytes_for(*runner), "this run");
@@ -50,8 +50,6 @@ class Run {
   void open_files() {
     open_output(job_, output_);
     if (request_.trace.empty()) return;
-    if (request_.engine != Engine::Auto && request_.engine != Engine::Cube)
-      throw Error("only the cube sends messages to trace", "leave out --engine or --trace");
     const auto place = [](const std::string& path) {
       return std::filesystem::absolute(path).lexically_normal();
     };
@@ -63,9 +61,7 @@ class Run {
   std::unique_ptr<Runner> choose_runner() {
     if (request_.engine == Engine::Evaluator) return evaluator_runner(job_);
     if (auto runner = recursion_runner(job_, threads_)) return runner;
-    std::variant<Plan, Error> planned = job_.plan({.keeps_names = request_.observer != nullptr});
-    if (const auto* refusal = std::get_if<Error>(&planned)) throw Error(*refusal);
-    plan_ = std::get<Plan>(std::move(planned));
+    plan_ = job_.plan({.keeps_names = request_.observer != nullptr});
     if (takes_native()) return native_runner(job_, plan_, threads_);
     return cube_runner(job_, plan_, threads_, trace_ ? &*trace_ : nullptr);
   }

@@ -68,7 +68,8 @@ struct Traffic {
 
 struct RunResult {
   Engine engine = Engine::Auto;
-  Type element;  // of the first parameter
+  bool evaluates_lists = false;  // the evaluator ran the lists, and `engine` only the long partial calls
+  Type element;                  // of the first parameter
   int level = 0;
   std::optional<Traffic> traffic;  // none on the evaluator
   int threads = 1;

@@ -71,8 +71,7 @@ class RankRun {
     std::string descriptions;
     team_.together([&] {
       mpi::bits_of_ranks(ranks_.count());
-      if (!request_.trace.empty())
-        throw Error("only the cube sends messages to trace", "leave out --engine or --trace");
+      require_fitting_engine(request_);
       if (const auto* file = std::get_if<ScheduleFile>(&source)) {
         schedule_ = open_schedule(*file);
       } else {
@@ -138,7 +137,6 @@ class RankRun {
 }  // namespace
 
 std::optional<RunResult> run_on_ranks(const RunSource& source, const RunRequest& request) {
-  require_tunable(request);
   RankTeam team;
   try {
     RunResult result = RankRun(team, request).perform(source);

@@ -8,6 +8,8 @@ std::string summary_of(const RunResult& result, std::size_t most_values) {
   const Table& table = result.values;
   std::string text = fmt::format("Ran 2^{} elements of {} in {:.3g} s; engine: {}.\n", result.level,
                                  result.element.to_string(), result.seconds, name_of(result.engine));
+  if (result.evaluates_lists)
+    text += "The evaluator ran the lists, and that engine the long partial calls.\n";
   if (table.is_matrix) text += fmt::format("The input has {} such lists.\n", table.lists);
   if (result.traffic)
     text += fmt::format("Rounds: {}; messages: {}.\n", result.traffic->rounds, result.traffic->messages);

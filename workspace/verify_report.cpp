@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "exec/export/quoting.hpp"
+#include "workspace/counted.hpp"
 
 namespace tiezip {
 namespace {
@@ -91,10 +92,6 @@ std::string junit_suite(const FileReport& report, const VerifyRequest& request) 
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.6f}\">\n{}  "
       "</testsuite>\n",
       file, report.results.size() + errors, failures, errors, seconds, cases);
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace

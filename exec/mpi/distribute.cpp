@@ -215,12 +215,11 @@ int bits_of_ranks(int ranks) {
               fmt::format("use {} or {}", below, 2 * below));
 }
 
-Plan runnable(std::variant<Plan, Error> planned) {
-  if (const auto* refusal = std::get_if<Error>(&planned)) throw Error(*refusal);
-  if (const auto refusal = native_refusal(std::get<Plan>(planned)))
+Plan runnable(Plan plan) {
+  if (const auto refusal = native_refusal(plan))
     throw Error("the MPI engine cannot run this: " + *refusal,
                 "use a type of fixed size, such as i64 or f64");
-  return std::get<Plan>(std::move(planned));
+  return plan;
 }
 
 RankProgram distribute(const Plan& plan, int parts, const Network& network) {

@@ -44,8 +44,8 @@ using Port = RankProgram::Port;
 
 // The base-2 logarithm. Throws Error if the number is no power of two.
 int bits_of_ranks(int ranks);
-// Throws the error, or one if the native engine refuses the plan.
-Plan runnable(std::variant<Plan, Error> planned);
+// Throws Error if the native engine refuses the plan.
+Plan runnable(Plan plan);
 
 // The top bits of an index choose the part. There are `parts`, a power of two, or as many as the longest
 // input has elements if that is fewer. Throws Error if the plan makes too many calls on lists that span

@@ -27,8 +27,6 @@ class Evaluator {
 
   // Applications of primitives, selectors and constants.
   std::uint64_t steps() const { return steps_; }
-  // The most items of an `aa` that is within no other.
-  std::size_t most_items() const { return most_items_; }
 
  protected:
   // While is_sharing_ is set, this is offered each composition that remains to be applied to `x`. It may
@@ -42,7 +40,7 @@ class Evaluator {
   const Program& program_;
   Budget budget_;
   std::uint64_t steps_ = 0;
-  std::size_t most_items_ = 0;
+  std::size_t most_items_ = 0;  // of an `aa` that is within no other
   std::size_t depth_ = 0;
   bool is_within_all_ = false;
   bool is_sharing_ = false;

@@ -1,6 +1,6 @@
 #include "rewriter/rules/rule.hpp"
 
-#include "rewriter/terms/traversal.hpp"
+#include "rewriter/terms/unfold.hpp"
 
 namespace tiezip {
 namespace {
@@ -148,17 +148,7 @@ bool match_lifted(const Rule& rule, Term pattern, Term term, Bindings& bindings)
 }
 
 Term instantiate_lifted(TermStore& store, Term pattern, const Bindings& bindings) {
-  Substitution lifted(bindings.terms.begin(), bindings.terms.end());
-  for (const Term term : subterms(pattern, has_scalar_operands)) {
-    if (term.operands().empty() || !has_scalar_operands(term)) {
-      lifted.try_emplace(term, term);
-      continue;
-    }
-    std::vector<Term> operands;
-    for (const Term operand : term.operands()) operands.push_back(lifted.at(operand));
-    lifted[term] = term.is(Kind::Tuple) ? store.lifted_tuple(operands) : store.rebuild(term, operands);
-  }
-  return lifted.at(pattern);
+  return substitute_lifted(store, pattern, {bindings.terms.begin(), bindings.terms.end()});
 }
 
 bool is_instance(const Rule& rule, Term left, Term right) {

@@ -39,19 +39,29 @@ Term unfold(TermStore& store, Term call) {
   return {};
 }
 
-Term lift(TermStore& store, Term scalar, Substitution values, Term along) {
-  for (const Term term : subterms(scalar, &Term::has_variables)) {
-    if (!term.has_variables() || term.is(Kind::Variable)) {
+Term substitute_lifted(TermStore& store, Term scalar, Substitution values) {
+  const auto is_operator = [](Term term) {
+    return !term.operands().empty() && std::ranges::all_of(term.operands(), &Type::is_scalar, &Term::type);
+  };
+  for (const Term term : subterms(scalar, is_operator)) {
+    if (!is_operator(term)) {
       values.try_emplace(term, term);
       continue;
     }
-    if (!term.type().is_scalar()) return {};
     std::vector<Term> operands;
     for (const Term operand : term.operands()) operands.push_back(values.at(operand));
-    if (term.is(Kind::Call) && !term.function().is_scalar()) return {};
     values[term] = term.is(Kind::Tuple) ? store.lifted_tuple(operands) : store.rebuild(term, operands);
   }
-  const Term lifted = values.at(scalar);
+  return values.at(scalar);
+}
+
+Term lift(TermStore& store, Term scalar, Substitution values, Term along) {
+  const auto makes_lists = [](Term term) {
+    return term.has_variables() && !term.is(Kind::Variable) &&
+           (!term.type().is_scalar() || (term.is(Kind::Call) && !term.function().is_scalar()));
+  };
+  if (std::ranges::any_of(subterms(scalar, &Term::has_variables), makes_lists)) return {};
+  const Term lifted = substitute_lifted(store, scalar, std::move(values));
   return lifted.type().is_list() ? lifted : store.fill(lifted, along);
 }
 

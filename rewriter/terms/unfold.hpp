@@ -9,8 +9,11 @@ namespace tiezip {
 // Tuple. A lifted call of a function that makes lists of its own inside is not unfolded.
 Term unfold(TermStore& store, Term call);
 
-// The list, as long as `along`, whose elements are `scalar` with its variables replaced by `values`, element
-// by element where those are lists. No term if `scalar` makes lists of its variables.
+// `scalar` with its variables replaced by `values`, element by element where those are lists. It does not
+// look inside a subterm that has a list for an operand.
+Term substitute_lifted(TermStore& store, Term scalar, Substitution values);
+
+// The same as a list, as long as `along`. No term if `scalar` makes lists of its variables.
 Term lift(TermStore& store, Term scalar, Substitution values, Term along);
 
 // The element at one position of a lifted term or a Fill, given `element_of` for its list operands.

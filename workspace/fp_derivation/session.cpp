@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "rewriter/fp/parser.hpp"
+#include "workspace/counted.hpp"
 #include "workspace/fp_derivation/calculation.hpp"
 #include "workspace/fp_derivation/changes.hpp"
 
@@ -109,7 +110,7 @@ bool Session::is_refuted() const { return desk_->witness.has_value(); }
 
 std::string Session::summary() const {
   const std::size_t count = version().steps.size();
-  const std::string steps = fmt::format("{} step{}", count, count == 1 ? "" : "s");
+  const std::string steps = counted(count, "step");
   if (desk_->witness) return "False: " + *desk_->witness;
   if (!desk_->starts[1]) return steps + " so far";
   return is_derived() ? "Derived in " + steps : "Not derived yet, after " + steps;

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include <fmt/compile.h>
-#include <sched.h>
 
 #include "exec/cube/cube.hpp"
 #include "exec/data/memory.hpp"
@@ -206,16 +205,15 @@ class EvaluatorRunner : public Runner {
 
 }  // namespace
 
-int processors() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+bool may_be_native(const RunRequest& request) {
+  return request.engine == Engine::Native || (request.engine == Engine::Auto && request.trace.empty());
 }
 
-void require_tunable(const RunRequest& request) {
-  const bool may_be_native =
-      request.engine == Engine::Native || (request.engine == Engine::Auto && request.trace.empty());
-  if (request.tune_seconds > 0 && !may_be_native)
+void require_fitting_engine(const RunRequest& request) {
+  if (request.tune_seconds > 0 && !may_be_native(request))
     throw Error("only the native engine has plans to tune", "leave out --tune, or --engine and --trace");
+  if (!request.trace.empty() && request.engine != Engine::Auto && request.engine != Engine::Cube)
+    throw Error("only the cube sends messages to trace", "leave out --engine or --trace");
 }
 
 std::unique_ptr<Runner> cube_runner(RunJob& job, const Plan& plan, int threads, OutputFile* trace) {
@@ -233,7 +231,7 @@ std::unique_ptr<Runner> evaluator_runner(RunJob& job, Evaluator::Shortcut shortc
 
 std::optional<Plan> native_plan(RunJob& job, const Plan& scheduled) {
   if (scheduled.guarantee && !forks_a_zip(scheduled)) return std::nullopt;
-  return std::get<Plan>(job.plan({.forks_only_ties = true}));
+  return job.plan({.forks_only_ties = true});
 }
 
 Error int_overflow() {

@@ -1,24 +1,16 @@
 #pragma once
 
 #include "rewriter/base/files.hpp"
+#include "rewriter/base/stopwatch.hpp"
 #include "rewriter/evaluate/evaluator.hpp"
 #include "workspace/running/job.hpp"
 
 namespace tiezip {
 
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(Budget::Clock::now() - start_).count(); }
+bool may_be_native(const RunRequest& request);
 
- private:
-  Budget::Clock::time_point start_ = Budget::Clock::now();
-};
-
-// That this process may run on.
-int processors();
-
-// Throws Error if the request asks for tuning and rules out the native engine.
-void require_tunable(const RunRequest& request);
+// Throws Error if the request asks for tuning or a trace, and rules out the engine that gives it.
+void require_fitting_engine(const RunRequest& request);
 
 // One engine, at work on one job.
 class Runner {

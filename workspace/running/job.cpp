@@ -11,13 +11,10 @@
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/misfit.hpp"
 #include "rewriter/terms/traversal.hpp"
+#include "workspace/counted.hpp"
 
 namespace tiezip {
 namespace {
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::size_t text_width(std::size_t width, std::optional<Type> element) {
   return width == 0 && element && element->is_tuple() ? element->leaves().size() : width;
@@ -182,13 +179,13 @@ void RunJob::match_levels() {
   });
 }
 
-std::variant<Plan, Error> RunJob::plan(const PipelineOptions& options) {
+Plan RunJob::plan(const PipelineOptions& options) {
   if (schedule_) return schedule_->plan;
   if (const Function* partial = first_partial_in({&function_.body, 1})) {
-    return Error(
+    throw Error(
         fmt::format("`{}` has no schedule for the cube: `{}` is partial, so its calls depend on the data",
                     name_, partial->name),
-        "leave out --engine and --trace, or use --engine native");
+        "run it with no --engine or --trace, or with --engine native");
   }
   std::vector<int> levels;
   levels.reserve(inputs_.size());

@@ -28,8 +28,8 @@ class RunJob {
   // With constant levels.
   Type result() const { return result_; }
 
-  // A partial function has none, and gives the error for a request that needs one.
-  std::variant<Plan, Error> plan(const PipelineOptions& options = {});
+  // Throws Error for a function that calls a partial one.
+  Plan plan(const PipelineOptions& options = {});
 
   // The atoms of each parameter in turn.
   std::vector<Column> read_columns();

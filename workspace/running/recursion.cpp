@@ -80,6 +80,7 @@ class RecursionRunner : public Runner {
   void report(RunResult& result) const override {
     const bool is_native = !is_auto_ || (!has_trial_ && !has_failed_ && (whole_ || !parts_.empty()));
     result.engine = is_native ? Engine::Native : Engine::Evaluator;
+    result.evaluates_lists = is_native && !whole_;
     result.threads = is_native ? threads_ : 1;
     result.compile_seconds = compile_seconds();
   }
@@ -114,9 +115,9 @@ class RecursionRunner : public Runner {
   double run_kernel(RecursionKernel& kernel, std::span<const Column> inputs,
                     std::span<Column> outputs) const {
     kernel.load();
-    const auto start = Budget::Clock::now();
+    const Stopwatch stopwatch;
     if (!kernel.run(inputs, outputs, threads_, job_.request().cancelled)) throw int_overflow();
-    return std::chrono::duration<double>(Budget::Clock::now() - start).count();
+    return stopwatch.seconds();
   }
 
   double run_whole(std::span<const Column> inputs, std::vector<Column>& outputs) {
@@ -166,10 +167,7 @@ class RecursionRunner : public Runner {
 }  // namespace
 
 std::unique_ptr<Runner> recursion_runner(RunJob& job, int threads) {
-  const RunRequest& request = job.request();
-  const bool may_be_native =
-      request.engine == Engine::Native || (request.engine == Engine::Auto && request.trace.empty());
-  if (!may_be_native || !first_partial_in({&job.function().body, 1})) return nullptr;
+  if (!may_be_native(job.request()) || !first_partial_in({&job.function().body, 1})) return nullptr;
   return std::make_unique<RecursionRunner>(job, threads);
 }
 

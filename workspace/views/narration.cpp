@@ -5,12 +5,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "workspace/counted.hpp"
+
 namespace tiezip {
 namespace {
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string bits_crossed(std::span<const Message> messages) {
   Label crossed = 0;

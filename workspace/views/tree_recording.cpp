@@ -9,6 +9,7 @@
 #include "rewriter/fp/evaluator.hpp"
 #include "rewriter/fp/parser.hpp"
 #include "rewriter/fp/print.hpp"
+#include "workspace/counted.hpp"
 #include "workspace/fp.hpp"
 
 namespace tiezip {
@@ -69,10 +70,6 @@ std::string result_of(const tree::Run& run) {
   if (!place) return fmt::format("⊥: {}", run.bottom->what());
   const std::string line = place->file == "<function>" ? "the function" : fmt::format("line {}", place->line);
   return fmt::format("⊥ at {}, column {}: {}", line, place->column, run.bottom->what());
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace
