@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp peers/*.cpp)
 add_executable(tiezip_bench ${sources})
+find_package(CLI11 REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 target_link_libraries(tiezip_bench PRIVATE tiezip::workspace CLI11::CLI11 ${CMAKE_DL_LIBS}
                                            $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)

@@ -1,5 +1,9 @@
+find_package(CLI11 REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tiezip ${sources})
+add_executable(tiezip::program ALIAS tiezip)
+set_target_properties(tiezip PROPERTIES EXPORT_NAME program)
 target_compile_definitions(tiezip PRIVATE TIEZIP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tiezip PRIVATE tiezip::workspace CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(TARGET tiezip_mpi)

@@ -6,6 +6,7 @@
 #include "cli/tune_option.hpp"
 #include "rewriter/base/limits.hpp"
 #include "rewriter/specialise/specialiser.hpp"
+#include "workspace/depfile.hpp"
 #include "workspace/export_proof.hpp"
 #include "workspace/export_schedule.hpp"
 #include "workspace/spec_files.hpp"
@@ -78,6 +79,7 @@ struct ScheduleOptions {
   std::string type;
   std::string format;
   std::string output;
+  std::string depfile;
   ScheduleExportRequest request;
 };
 
@@ -87,9 +89,14 @@ Exit write_schedule(const ScheduleOptions& options) {
   request.output = options.output;
   if (!options.type.empty()) request.element = parse_scalar_type(options.type);
   require_no_source("-o", request.output, options.file);
+  require_no_source("--depfile", options.depfile, options.file);
   ProgressBar bar;
   request.progress = bar.progress();
-  const ScheduleExport result = export_schedule(*open_spec(options.file), request);
+  const std::shared_ptr<const Spec> spec = open_spec(options.file);
+  std::optional<Depfile> depfile;
+  if (!options.depfile.empty()) depfile.emplace(options.depfile, request.output, *spec);
+  const ScheduleExport result = export_schedule(*spec, request);
+  if (depfile) depfile->commit();
   bar.clear();
   if (!result.name.empty() && result.name != request.name && result.name != request.function)
     note(fmt::format("the C functions start with {}_; --name gives another name", result.name));
@@ -116,6 +123,10 @@ Command::Action declare_schedule(CLI::App& app) {
   add_tune_option(app, request.tune_seconds);
   app.add_option("-o,--output", options->output, "The file to write; cpp puts a .h beside it")
       ->required()
+      ->check(refuse_dash);
+  app.add_option("--depfile", options->depfile,
+                 "Also write a rule for Make or Ninja that names each spec read")
+      ->type_name("FILE")
       ->check(refuse_dash);
   app.footer(
       "Example: tiezip export schedule library/transforms.pwl fft -n 10 --type c128 --format cpp -o fft.cpp");

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-// What the man page and completion read from the definitions of the commands.
+// What the help, the man page and completion read from the definitions of the commands.
 namespace tiezip::cli {
 
 inline std::vector<const CLI::App*> shown_commands(const CLI::App& app) {
@@ -38,6 +38,19 @@ inline std::vector<std::string> choices_of(const CLI::Option& option) {
 inline std::string kind_of_value(const CLI::Option& option) {
   const std::string type = option.get_type_name();
   return type.substr(0, type.find(':'));
+}
+
+// What stands for the value in a synopsis.
+inline std::string placeholder_of(const CLI::Option& option) {
+  if (!option.get_option_text().empty()) return option.get_option_text();
+  if (const auto choices = choices_of(option); !choices.empty()) return CLI::detail::join(choices, "|");
+  const std::string kind = kind_of_value(option);
+  return kind.ends_with("INT") ? "N" : kind;
+}
+
+inline std::string full_name(const CLI::App& command) {
+  return command.get_parent() ? full_name(*command.get_parent()) + " " + command.get_name()
+                              : command.get_name();
 }
 
 }  // namespace tiezip::cli

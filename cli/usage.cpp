@@ -12,11 +12,7 @@ namespace {
 class Formatter : public CLI::Formatter {
  public:
   std::string make_option_opts(const CLI::Option* option) const override {
-    if (!option->nonpositional() || !takes_value(*option)) return "";
-    const std::vector<std::string> choices = choices_of(*option);
-    std::string text = choices.empty() ? kind_of_value(*option) : fmt::to_string(fmt::join(choices, "|"));
-    if (text.ends_with("INT")) text = "N";
-    return " " + (option->get_option_text().empty() ? text : option->get_option_text());
+    return option->nonpositional() && takes_value(*option) ? " " + placeholder_of(*option) : "";
   }
 
   std::string make_option_desc(const CLI::Option* option) const override {
@@ -25,11 +21,6 @@ class Formatter : public CLI::Formatter {
     return option->get_required() && option->nonpositional() ? text + " (required)" : text;
   }
 };
-
-std::string full_name(const CLI::App& command) {
-  return command.get_parent() ? full_name(*command.get_parent()) + " " + command.get_name()
-                              : command.get_name();
-}
 
 std::string nearest_of(const std::vector<std::string>& names, const std::string& word) {
   NearestName search(word);

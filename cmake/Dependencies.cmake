@@ -1,11 +1,12 @@
-find_package(Threads REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
+# What the libraries link. The installed package includes this file too, with `tiezip_need` set to QUIET.
+find_package(Threads ${tiezip_need})
+find_package(Boost 1.74 CONFIG ${tiezip_need} COMPONENTS filesystem)
+find_package(fmt ${tiezip_need})
+find_package(nlohmann_json ${tiezip_need})
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
-pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+# The prefixes name variables in the cache, which other projects share.
+find_package(PkgConfig ${tiezip_need})
+pkg_check_modules(TIEZIP_Z3 ${tiezip_need} IMPORTED_TARGET z3)
+pkg_check_modules(TIEZIP_GMP ${tiezip_need} IMPORTED_TARGET gmp)
+pkg_check_modules(TIEZIP_UTF8PROC ${tiezip_need} IMPORTED_TARGET libutf8proc)
+pkg_check_modules(TIEZIP_XXHASH ${tiezip_need} IMPORTED_TARGET libxxhash)

@@ -1,5 +1,6 @@
 #include "gui/application.hpp"
 
+#include <QIcon>
 #include <QKeyEvent>
 #include <QPalette>
 #include <QSettings>
@@ -16,6 +17,8 @@ Application::Application(int& argc, char** argv) : QApplication(argc, argv) {
   setOrganizationName("tiezip");
   setApplicationName("tiezip");
   setApplicationVersion(TIEZIP_VERSION);
+  setDesktopFileName("tiezip");
+  setWindowIcon(QIcon::fromTheme("tiezip"));
   const QSettings settings;
   const bool is_desktop_dark = palette().window().color().lightness() < 128;
   ThemeSwitch::instance().set_dark(settings.value("dark", is_desktop_dark).toBool());

@@ -1,5 +1,5 @@
 tiezip_layer(prover)
-target_link_libraries(tiezip_prover PUBLIC tiezip::rewriter PRIVATE PkgConfig::Z3 nlohmann_json::nlohmann_json)
+target_link_libraries(tiezip_prover PUBLIC tiezip::rewriter PRIVATE PkgConfig::TIEZIP_Z3 nlohmann_json::nlohmann_json)
 file(GLOB coq_library CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} export/coq/library/*.v)
 foreach(part ${coq_library})
   tiezip_embed(tiezip_prover ${part})

@@ -2,4 +2,4 @@ tiezip_layer(rewriter)
 tiezip_embed(tiezip_rewriter modules/prelude.pwl)
 target_link_libraries(tiezip_rewriter
   PUBLIC Boost::headers fmt::fmt Threads::Threads
-  PRIVATE PkgConfig::GMP PkgConfig::UTF8PROC PkgConfig::XXHASH)
+  PRIVATE PkgConfig::TIEZIP_GMP PkgConfig::TIEZIP_UTF8PROC PkgConfig::TIEZIP_XXHASH)

@@ -7,7 +7,11 @@ namespace tiezip {
 // Where the running program is.
 std::filesystem::path program_folder();
 
-// The shipped specs, found from the running program's own place.
+// A file of tiezip's, by its path from the prefix. That is the folder above the running program's, unless
+// the program was built against another that still has the file.
+std::filesystem::path installed_path(const std::filesystem::path& relative);
+
+// The shipped specs.
 std::filesystem::path library_folder();
 
 inline std::shared_ptr<const Spec> open_spec(const std::filesystem::path& path) {

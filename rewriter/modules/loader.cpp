@@ -107,6 +107,12 @@ std::shared_ptr<const Spec> SpecLoader::load_import(const ast::Import& import, c
     return read(path);
   }
   if (names_importer) throw Error(import.span, "this file imports itself", "remove the import");
+  if (std::error_code ignored; !fs::is_directory(library_, ignored)) {
+    throw Error(import.span,
+                fmt::format("cannot find {} beside this file, and the shipped library is missing from {}",
+                            import.path, library_.string()),
+                "install tiezip whole, or copy its library there");
+  }
   const fs::path meant = nearest_spec(importer.parent_path() / import.path, library_);
   throw Error(import.span,
               fmt::format("cannot find {} beside this file or in the shipped library", import.path),

@@ -4,7 +4,7 @@
 
 namespace tiezip {
 
-RankTeam::RankTeam() : ranks_(mpi::join_ranks(program_folder().parent_path() / "lib/tiezip/mpi.so")) {}
+RankTeam::RankTeam() : ranks_(mpi::join_ranks(installed_path("lib/tiezip/mpi.so"))) {}
 
 // A rank that fails alone must not wait for the others. mpirun stops them when it exits.
 RankTeam::~RankTeam() {

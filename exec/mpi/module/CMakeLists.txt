@@ -5,7 +5,7 @@ if(MPI_FOUND)
   target_include_directories(tiezip_mpi PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(tiezip_mpi PRIVATE MPI::MPI_CXX)
   set_target_properties(tiezip_mpi PROPERTIES
-    PREFIX "" OUTPUT_NAME mpi LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tiezip)
+    PREFIX "" OUTPUT_NAME mpi LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/tiezip>)
 else()
   message(WARNING "MPI is not found, so the MPI engine is left out")
 endif()
