@@ -1,5 +1,6 @@
 #include "prover/levels/comparators.hpp"
 #include "prover/refute/draw.hpp"
+#include "prover/smt/solver.hpp"
 #include "prover/smt/validity.hpp"
 #include "tests/support/catch.hpp"
 
