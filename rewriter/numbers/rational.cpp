@@ -48,18 +48,33 @@ std::string Rational::to_string() const {
   return is_integer() ? numerator_.to_string() : numerator_.to_string() + "/" + denominator_.to_string();
 }
 
+// These cancel before they multiply (Knuth, volume 2, 4.5.1). With one short operand each gcd then takes
+// linear time, where that of the whole result would take many times a product's.
 Rational operator+(const Rational& a, const Rational& b) {
   if (a.is_integer() && b.is_integer()) return a.numerator_ + b.numerator_;
-  return {a.numerator_ * b.denominator_ + b.numerator_ * a.denominator_, a.denominator_ * b.denominator_};
+  const Integer shared = gcd(a.denominator_, b.denominator_);
+  const Integer own = floor_divide(a.denominator_, shared);
+  const Integer total = a.numerator_ * floor_divide(b.denominator_, shared) + b.numerator_ * own;
+  const Integer common = gcd(total, shared);
+  Rational sum = floor_divide(total, common);
+  sum.denominator_ = own * floor_divide(b.denominator_, common);
+  return sum;
 }
 
 Rational operator*(const Rational& a, const Rational& b) {
   if (a.is_integer() && b.is_integer()) return a.numerator_ * b.numerator_;
-  return {a.numerator_ * b.numerator_, a.denominator_ * b.denominator_};
+  const Rational one(a.numerator_, b.denominator_);
+  const Rational other(b.numerator_, a.denominator_);
+  Rational product = one.numerator_ * other.numerator_;
+  product.denominator_ = one.denominator_ * other.denominator_;
+  return product;
 }
 
 Rational operator/(const Rational& a, const Rational& b) {
-  return {a.numerator_ * b.denominator_, a.denominator_ * b.numerator_};
+  if (b.is_zero()) return {};
+  Rational inverse = b.denominator_ * b.sign();
+  inverse.denominator_ = abs(b.numerator_);
+  return a * inverse;
 }
 
 }  // namespace tiezip

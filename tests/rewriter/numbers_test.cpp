@@ -57,6 +57,24 @@ TEST_CASE("Integer agrees with 128-bit arithmetic") {
   }
 }
 
+TEST_CASE("fractions that cancel early are those that cancel at the end") {
+  std::mt19937_64 random(2);
+  const auto part = [&] {
+    return Integer(static_cast<int>(random() % 25) - 12) *
+           from_wide(random() % 2 == 0 ? 1 : random_wide(random, 66));
+  };
+  for (int trial = 0; trial < 3000; ++trial) {
+    const Rational x(part(), part());
+    const Rational y = trial % 10 == 0 ? -x : Rational(part(), part());
+    const Integer across = x.numerator() * y.denominator();
+    const Integer back = y.numerator() * x.denominator();
+    const Integer below = x.denominator() * y.denominator();
+    const bool agrees = x + y == Rational(across + back, below) && x / y == Rational(across, back) &&
+                        x * y == Rational(x.numerator() * y.numerator(), below);
+    REQUIRE(agrees);
+  }
+}
+
 TEST_CASE("a fraction rounds to the float that the C library reads") {
   std::mt19937_64 random(2);
   for (int trial = 0; trial < 2000; ++trial) {
