@@ -34,6 +34,11 @@ static_assert(limits::kFpDepth % kDepthOfOneStack == 0);
       "see that it ends for this object; a long loop is written (while p; f)");
 }
 
+[[noreturn]] void refuse_loop(const Expr& loop, const std::string& limit) {
+  throw Error(loop.span, "this loop goes past the limit of " + limit,
+              "see that its test comes to give *f* for this object");
+}
+
 bool is_pair_primitive(const Expr& f) { return f.form == Form::Primitive && takes_pair(f.primitive); }
 
 }  // namespace
@@ -43,16 +48,20 @@ Object Evaluator::apply(const Expr& f, const Object& x) {
   if (f.form > Form::Constant) return descend(f, x);
   ++steps_;
   if (f.form == Form::Selector && f.index <= x.size()) return x[f.index - 1];
+  const std::uint64_t before = budget_.spent();
   Object value = f.form == Form::Primitive ? value_of(f.primitive, x, budget_) : f.constant;
   if (value.is_bottom()) refuse(f, x);
+  if (value.is_number()) words_ += budget_.spent() - before;
   return value;
 }
 
 Object Evaluator::apply(const Expr& f, const Object& first, const Object& second) {
   if (!is_pair_primitive(f)) return apply(f, Object::pair(first, second));
   ++steps_;
+  const std::uint64_t before = budget_.spent();
   Object value = value_of(f.primitive, first, second, budget_);
   if (value.is_bottom()) refuse(f, first, second);
+  if (value.is_number()) words_ += budget_.spent() - before;
   return value;
 }
 
@@ -143,11 +152,12 @@ Object Evaluator::apply_two(const Expr& outer, const Expr& inner, const Object& 
 }
 
 Object Evaluator::repeat(const Expr& loop, Object x) {
+  const std::uint64_t words_before = words_;
   for (std::uint64_t turn = 0; truth_of(loop.parts[0], apply(loop.parts[0], x)); ++turn) {
-    if (turn == limits::kFpTurns) {
-      throw Error(loop.span, fmt::format("this loop goes past the limit of {} turns", limits::kFpTurns),
-                  "see that its test comes to give *f* for this object");
-    }
+    if (turn == limits::kFpTurns) refuse_loop(loop, fmt::format("{} turns", limits::kFpTurns));
+    // Numbers that keep growing would put off the last turn for days.
+    if (words_ - words_before > limits::kFpLoopWords)
+      refuse_loop(loop, fmt::format("{} GiB of arithmetic on long numbers", limits::kFpLoopWords >> 27));
     count_turn();
     x = apply(loop.parts[1], x);
   }

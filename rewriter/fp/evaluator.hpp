@@ -56,6 +56,7 @@ class Evaluator {
   void count_turn();
 
   std::uint64_t turns_ = 0;
+  std::uint64_t words_ = 0;  // of the long numbers that arithmetic has read
 };
 
 // The value of `f` on any object. ⊥ is a value here, and its place is lost.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <unordered_map>
 
+#include <boost/container_hash/hash.hpp>
 #include <fmt/core.h>
 
 #include "rewriter/base/error.hpp"
@@ -38,6 +40,32 @@ class Tally {
 };
 
 thread_local Tally tally;
+
+// Classes of sequences that one comparison takes to be equal, after Hopcroft and Karp. An object that shares
+// its parts then costs what it takes in memory, and not what it would take in print.
+class Likeness {
+ public:
+  using Items = std::pair<const Object*, std::size_t>;
+
+  // Whether they were apart.
+  bool unite(Items a, Items b) {
+    a = leader_of(a);
+    b = leader_of(b);
+    if (a != b) leaders_[a] = b;
+    return a != b;
+  }
+
+ private:
+  Items leader_of(Items items) {
+    Items leader = items;
+    for (auto next = leaders_.find(leader); next != leaders_.end(); next = leaders_.find(leader))
+      leader = next->second;
+    while (items != leader) items = std::exchange(leaders_[items], leader);
+    return leader;
+  }
+
+  std::unordered_map<Items, Items, boost::hash<Items>> leaders_;
+};
 
 }  // namespace
 
@@ -156,9 +184,18 @@ bool same(const Object& a, const Object& b, Budget& budget) {
     return true;
   };
   if (!may_be_same(a, b)) return false;
+  // Remembering a pair costs as much as comparing some tens of items, so it is done only that often.
+  constexpr std::size_t kItemsForOneMemory = 64;
+  Likeness likeness;
+  std::size_t compared = 0;
   while (!open.empty()) {
     const auto [x, y] = open.back();
     open.pop_back();
+    compared += x->size();
+    if (compared >= kItemsForOneMemory) {
+      if (!likeness.unite({&(*x)[0], x->size()}, {&(*y)[0], y->size()})) continue;
+      compared = 0;
+    }
     budget.spend(x->size());
     if (!std::ranges::equal(x->items(), y->items(), may_be_same)) return false;
   }

@@ -165,6 +165,17 @@ TEST_CASE("a mistake in FP gets its place and a remedy", "[fp]") {
   CHECK_CONTAINS(run_coral({"id", "1", "--tree", "4"}).err, "there is no tree of 4 processors");
 }
 
+TEST_CASE("`eq` compares shared parts once", "[fp]") {
+  // Each has 2^200 atoms, and `odd` differs from `even` in one of them.
+  const std::string even = repeated("[id, id]:", 200) + "id";
+  const auto odd = [](const std::string& side) { return "2:" + repeated("[[1, 1], " + side + "]:", 200); };
+  for (const std::string side : {"[1, 2]", "[2, 1]"}) {
+    const std::string compare = "eq:[" + even + ":1, " + odd(side) + "id]";
+    CHECK(run_coral({compare, "<7, 7>"}).out == "*t*\n");
+    CHECK(run_coral({compare, "<7, 8>"}).out == "*f*\n");
+  }
+}
+
 TEST_CASE("deep objects and recursions work, and endless ones get a message", "[fp]") {
   const std::string deep = repeated("<", 300000) + repeated(">", 300000);
   CHECK(run_coral({"[eq, 1]", "-"}, "<" + deep + "," + deep + ">").out == "<*t*, " + deep + ">\n");
