@@ -50,6 +50,7 @@ void derive_expression(const Spec& spec, const std::string& expression, std::siz
   std::string shown = to_source(term, options);
   line("  " + shown);
   for (const Step& step : steps) {
+    budget.check();
     term = take_step(store, term, step);
     // Some steps, such as one into a template's instance, do not show in the text.
     if (std::string next = to_source(without_blanks(store, term, variables), options);

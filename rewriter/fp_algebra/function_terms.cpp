@@ -98,8 +98,9 @@ std::vector<Term> FunctionTerms::stages(Term term) const {
 Term FunctionTerms::composed(std::span<const Term> functions) {
   if (functions.empty()) return store_.call(function_for({}), {nowhere()});
   Term whole = functions.back();
+  if (functions.size() == 1) return whole;
+  const Function& compose = function_for({.form = Form::Compose});
   for (std::size_t i = functions.size() - 1; i-- > 0;) {
-    const Function& compose = function_for({.form = Form::Compose});
     const std::vector<Term> before = stages(functions[i]);
     for (std::size_t j = before.size(); j-- > 0;) whole = store_.call(compose, {before[j], whole, nowhere()});
   }

@@ -63,6 +63,7 @@ class Matcher {
       const std::size_t after = pattern.size() - 1;
       const bool is_last_free = std::ranges::none_of(pattern.subspan(1), is_free);
       for (std::size_t taken = may_be_id ? 0 : 1; taken + after <= stages.size(); ++taken) {
+        if (found.size() >= kMostMatches) break;
         if (is_last_free && taken + after < stages.size()) continue;
         budget_.spend(taken);
         Bindings more = bindings;

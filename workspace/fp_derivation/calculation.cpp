@@ -22,17 +22,28 @@ constexpr const char* kSamples = R"(<
   <<1, 2>, <3, 5>, <7, 4>>, <<<1, 2>, <3, 4>>, <<5, 6>, <7, 9>>>, <1, a>, <a, 2, 3>
 >)";
 
+// A step gives a flat function, so the whole stays flat unless a composition becomes a first stage.
+bool keeps_flat(const FunctionTerms& terms, Term whole, const Step& step) {
+  const std::span position(step.position);
+  return !terms.is(step.to, Form::Compose) || position.empty() || position.back() != 0 ||
+         !terms.is(subterm_at(whole, position.first(position.size() - 1)), Form::Compose);
+}
+
 void add_normal_form(Algebra& algebra, Lines& lines, Role role, std::size_t most_steps, Budget& budget) {
   FunctionTerms& terms = algebra.terms();
   std::vector<Step> steps;
   Term term = lines.back().term;
   algebra.normal(term, role, most_steps, budget, &steps);
+  bool is_flat = false;
   for (const Step& step : steps) {
+    budget.spend(step.position.size() + 1);
+    is_flat = is_flat && keeps_flat(terms, term, step);
     term = take_step(terms.store(), term, step);
-    const Term flat = transform(terms.store(), term, {}, [&](Term part) {
+    const Term flat = is_flat ? term : transform(terms.store(), term, {}, [&](Term part) {
       budget.spend();
       return terms.regrouped(part);
     });
+    is_flat = flat == term;
     if (flat != lines.back().term) lines.push_back({flat, step});
   }
 }
