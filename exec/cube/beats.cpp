@@ -56,9 +56,9 @@ class StepScorer {
     Affine start = natural(level_);
     for (Label& bit : start.steps) bit &= remote_;
     const Affine moved = destinations(step);
-    for (const Hop& hop : hops_between(start, start.of(moved)))
-      score_.beats.push_back(
-          {Beat::Form::Hop, hop.across, hop.rounds, hop.messages(), hop.senders, hop.after});
+    for (Hop& hop : hops_between(start, start.of(moved)))
+      score_.beats.push_back({Beat::Form::Hop, hop.across, hop.rounds, hop.messages(), std::move(hop.senders),
+                              std::move(hop.after)});
     score_.beats.push_back({.form = Beat::Form::Lift, .placement = moved});
     score_.beats.push_back({.form = Beat::Form::Land});
     score_.effect.operations = std::ldexp(4, level_);

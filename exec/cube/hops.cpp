@@ -1,6 +1,7 @@
 #include "exec/cube/hops.hpp"
 
-#include <algorithm>
+#include <array>
+#include <limits>
 #include <optional>
 
 namespace tiezip::cube {
@@ -21,28 +22,38 @@ struct Correction {
   Urgency urgency = Urgency::Keeps;
 };
 
-int bit_along(const Affine& placement, Label dimension) {
-  const auto step =
-      std::ranges::find_if(placement.steps, [=](Label bits) { return (bits & dimension) != 0; });
-  return step == placement.steps.end() ? kNone : static_cast<int>(step - placement.steps.begin());
+// For each dimension, the first index bit that it follows.
+using BitsAlong = std::array<int, std::numeric_limits<Label>::digits>;
+
+BitsAlong bits_along(const Affine& placement) {
+  BitsAlong bits;
+  bits.fill(kNone);
+  for (int bit = placement.level(); bit-- > 0;) {
+    for (Label rest = placement.steps[bit]; rest != 0; rest &= rest - 1) bits[std::countr_zero(rest)] = bit;
+  }
+  return bits;
 }
 
-Correction correction(const Affine& from, const Affine& to, Label repeats, Label across) {
-  Correction next{across, bit_along(from, across), bit_along(to, across)};
+Correction ranked(Correction next, const Affine& from, const Affine& to, Label repeats) {
   if (next.new_bit != kNone && from.steps[next.new_bit] == 0) {
     next.urgency = (repeats >> next.new_bit & 1) != 0 ? Urgency::Copies : Urgency::Unfolds;
-  } else if (next.old_bit != kNone && next.old_bit != next.new_bit && from.steps[next.old_bit] == across) {
+  } else if (next.old_bit != kNone && next.old_bit != next.new_bit &&
+             from.steps[next.old_bit] == next.across) {
     next.urgency = to.steps[next.old_bit] != 0 ? Urgency::Opens : Urgency::Folds;
   }
   return next;
 }
 
-std::optional<Correction> most_urgent(const Affine& from, const Affine& to, Label repeats) {
+std::optional<Correction> most_urgent(const Affine& from, const Affine& to, const BitsAlong& new_bits,
+                                      Label repeats) {
   Label wrong = from.origin ^ to.origin;
   for (int bit = 0; bit < from.level(); ++bit) wrong |= from.steps[bit] ^ to.steps[bit];
+  const BitsAlong old_bits = bits_along(from);
   std::optional<Correction> best;
   for (; wrong != 0; wrong &= wrong - 1) {
-    const Correction next = correction(from, to, repeats, lowest_bit(wrong));
+    const int dimension = std::countr_zero(wrong);
+    const Correction next =
+        ranked({lowest_bit(wrong), old_bits[dimension], new_bits[dimension]}, from, to, repeats);
     if (!best || next.urgency < best->urgency) best = next;
   }
   return best;
@@ -64,6 +75,7 @@ Hop hop(const Affine& from, const Affine& to, Label repeats, const Correction& n
     if (next.old_bit != kNone && next.old_bit != settled) movers.steps[next.old_bit] ^= from.steps[settled];
   }
   hop.senders.origin = movers.origin;
+  hop.senders.steps.reserve(movers.steps.size());
   for (int bit = 0; bit < movers.level(); ++bit) {
     if (bit == settled) continue;
     if (movers.steps[bit] != 0) {
@@ -79,7 +91,9 @@ Hop hop(const Affine& from, const Affine& to, Label repeats, const Correction& n
 
 std::vector<Hop> hops_between(Affine from, const Affine& to, Label repeats) {
   std::vector<Hop> hops;
-  while (const std::optional<Correction> next = most_urgent(from, to, repeats))
+  if (from == to) return hops;
+  const BitsAlong new_bits = bits_along(to);
+  while (const std::optional<Correction> next = most_urgent(from, to, new_bits, repeats))
     from = hops.emplace_back(hop(from, to, repeats, *next)).after;
   return hops;
 }

@@ -54,7 +54,13 @@ Statement unfolding_claim(const Analysis& analysis) {
 VerifiedFactors verify_factors(TermStore& store, Analysis analysis, Budget& budget) {
   if (analysis.obstacle) throw std::logic_error("a function outside the templates has no factors");
   if (analysis.body != analysis.function.body) require(store, unfolding_claim(analysis), budget);
-  for (const TemplateCall& call : analysis.calls) {
+  std::unordered_map<Term, const Factors*> verified;
+  for (TemplateCall& call : analysis.calls) {
+    // Another call of one function takes the factors that were verified for it.
+    if (const auto [known, is_new] = verified.try_emplace(call.whole.body, &call.factors); !is_new) {
+      call.factors = *known->second;
+      continue;
+    }
     for (const Statement& claim : claims_of_factors(store, call.whole, call.factors))
       require(store, claim, budget);
     if (const auto fault = fault_in_rounds(store, call.factors))

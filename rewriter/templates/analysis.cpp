@@ -112,7 +112,7 @@ class Analyser {
     for (const Term list : lists) kept[list] = list;
     analysis_.body = reanchor(store_, opened, kept, lists[0]);
     for (TemplateCall& each : analysis_.calls) {
-      each.call = reanchor(store_, each.call, kept, lists[0]);
+      if (analysis_.body != opened) each.call = reanchor(store_, each.call, kept, lists[0]);
       each.argument = list_operand(each.call);
     }
     analysis_.function_class = class_of(lists);

@@ -69,8 +69,9 @@ std::string SourceWriter::parameter_name(std::string stem) const {
 
 std::string SourceWriter::fresh_name(const std::string& stem) {
   std::string name = stem;
-  for (int number = 2; parameter_name(name) != name || !defined_.insert(name).second; ++number)
-    name = stem + std::to_string(number);
+  int& number = last_numbers_.try_emplace(stem, 1).first->second;
+  while (parameter_name(name) != name || !defined_.insert(name).second)
+    name = stem + std::to_string(++number);
   return name;
 }
 

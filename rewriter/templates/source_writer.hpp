@@ -40,6 +40,7 @@ class SourceWriter {
   std::vector<std::string> parameters_;
   std::optional<std::string> parameter_types_;  // each with its arrow, if signatures are written
   std::set<std::string> defined_;
+  std::map<std::string, int> last_numbers_;  // by stem
   std::string source_;
 };
 

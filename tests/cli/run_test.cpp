@@ -155,6 +155,24 @@ TEST_CASE("bad input gets its cause and leaves no file") {
   }
 }
 
+TEST_CASE("bindings that build on each other give the values of the evaluator") {
+  std::string text = "import \"paper.pwl\"\nf v0 = (v24, inv v9 - v8)\n  where v1 = rr v0 + iota v0\n";
+  for (int i = 2; i <= 24; ++i) {
+    const auto v = [&](int back) { return "v" + std::to_string(i - back); };
+    text += "        " + v(0) + " = " + std::array{"rev ", "sum ", "ls "}[i % 3] + v(1) + " * len v0 + " +
+            v(1) + " - " + v(2) + "\n";
+  }
+  const TempFolder folder;
+  const std::string spec = folder.write("bindings.pwl", text);
+  const auto values_on = [&](const std::string& engine) {
+    const Outcome outcome =
+        run_tiezip({"run", spec, "f", "--random", "4", "--type", "i64", "--engine", engine});
+    REQUIRE(outcome.exit == 0);
+    return outcome.out;
+  };
+  CHECK(values_on("cube") == values_on("evaluator"));
+}
+
 TEST_CASE("run refuses what the function, the engine or the limits cannot take") {
   const TempFolder folder;
   const std::string spec = folder.write("evens.pwl", "evens (p >< q) = p\n");
