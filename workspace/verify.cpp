@@ -13,9 +13,13 @@
 #include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 #include "workspace/verifying/cache.hpp"
+#include "workspace/verifying/family_sieve.hpp"
 
 namespace tiezip {
 namespace {
+
+// More would hold too many terms at once.
+constexpr std::size_t kSiftedTogether = 256;
 
 // A claim, or a definition with the claims that are generated for it.
 struct Declaration {
@@ -159,19 +163,36 @@ class Batch {
   }
 
   void schedule_others(SpecFile& file) {
+    std::vector<Declaration*> definitions;
     for (Declaration* each : open_declarations(file, false)) {
-      tasks_.emplace_back([this, &spec = *file.spec, each](const Ticket& /*ticket*/) {
-        try {
-          if (each->claim)
-            run_timed(add_result(*each, "example"),
-                      [&] { return check_example(spec, *each->claim, limits_); });
-          if (each->definition) check_definition(spec, *each, limits_);
-        } catch (const Error& error) {
-          each->error = error.location() ? error : Error(each->span(), error.what(), error.remedy());
-        }
-        count_done(*each);
-      });
+      if (each->claim) tasks_.push_back(checking(*file.spec, *each));
+      if (each->definition) definitions.push_back(each);
     }
+    for (std::span rest(definitions); !rest.empty();) {
+      const std::span some = rest.first(std::min(rest.size(), kSiftedTogether));
+      rest = rest.subspan(some.size());
+      tasks_.emplace_back(
+          [this, &spec = *file.spec, sifted = std::vector(some.begin(), some.end())](const Ticket& ticket) {
+            FamilySieve sieve(spec);
+            for (Declaration* each : sifted)
+              sieve.may_be_family(*each->definition) ? add_task(ticket, checking(spec, *each))
+                                                     : count_done(*each);
+          });
+    }
+  }
+
+  // Each has a store of its own, so that its verdict does not depend on the others.
+  ThreadPool::Job checking(const Spec& spec, Declaration& each) {
+    return [this, &spec, &each](const Ticket& /*ticket*/) {
+      try {
+        if (each.claim)
+          run_timed(add_result(each, "example"), [&] { return check_example(spec, *each.claim, limits_); });
+        if (each.definition) check_definition(spec, each, limits_);
+      } catch (const Error& error) {
+        each.error = error.location() ? error : Error(each.span(), error.what(), error.remedy());
+      }
+      count_done(each);
+    };
   }
 
   // Proofs go in order, since each may use those before it. What is left of a claim can go to any thread.

@@ -136,9 +136,11 @@ std::string fresh_fact_name(const Goal& goal, const std::string& stem) {
 
 std::vector<const Rule*> visible_facts(const Goal& goal) {
   std::vector<const Rule*> facts;
-  for (const Rule& fact : goal.facts) {
-    if (goal.fact(fact.name) == &fact) facts.push_back(&fact);
+  std::unordered_set<std::string_view> later;
+  for (std::size_t i = goal.facts.size(); i-- > 0;) {
+    if (later.insert(goal.facts[i].name).second) facts.push_back(&goal.facts[i]);
   }
+  std::ranges::reverse(facts);
   return facts;
 }
 

@@ -58,8 +58,12 @@ class Closer {
     const Facts facts = facts_of(chain.goal());
     Reduction reduction;
     if (!simplify(facts.ground,
-                  [&](Simplifier& simplifier) { reduction = simplifier.reduce({goal.left, goal.right}); }))
-      return fail(goal, {});
+                  [&](Simplifier& simplifier) { reduction = simplifier.reduce({goal.left, goal.right}); })) {
+      // Steps go through each occurrence of a shared term, of which a few bindings can make millions. The
+      // solver meets it once.
+      auto rest = atoms_of(std::array{goal.left, goal.right}).empty() ? solve(chain.goal()) : std::nullopt;
+      return rest ? std::optional(std::move(chain).finish(std::move(*rest))) : fail(goal, {});
+    }
 
     std::map<Equation, std::vector<Equation>> open;
     for (const auto& [position, equation] : reduction.residues) {

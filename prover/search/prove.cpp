@@ -243,6 +243,7 @@ class Session {
 
   // Adds the instance of a lemma for the laws of this goal, such as the associativity of its operator.
   bool with_laws_discharged(const Rule& lemma) {
+    if (lemma.premises.empty()) return false;
     Use use{.fact = lemma.name, .name = lemma.name};
     for (const Rule& premise : lemma.premises) {
       for (const Term variable : premise.is_quantified() ? free_names(premise).variables : std::set<Term>()) {

@@ -1,6 +1,6 @@
 #include "rewriter/modules/spec.hpp"
 
-#include <algorithm>
+#include <unordered_set>
 
 #include "rewriter/base/digest.hpp"
 #include "rewriter/syntax/parser.hpp"
@@ -8,9 +8,9 @@
 namespace tiezip {
 namespace {
 
-void collect(const Spec& spec, std::vector<const Spec*>& specs) {
-  if (std::ranges::count(specs, &spec) > 0) return;
-  for (const auto& import : spec.imports) collect(*import, specs);
+void collect(const Spec& spec, std::unordered_set<const Spec*>& seen, std::vector<const Spec*>& specs) {
+  if (!seen.insert(&spec).second) return;
+  for (const auto& import : spec.imports) collect(*import, seen, specs);
   specs.push_back(&spec);
 }
 
@@ -28,7 +28,8 @@ std::shared_ptr<Spec> parse_spec(std::string name, std::string text) {
 
 std::vector<const Spec*> Spec::closure() const {
   std::vector<const Spec*> specs;
-  collect(*this, specs);
+  std::unordered_set<const Spec*> seen;
+  collect(*this, seen, specs);
   return specs;
 }
 

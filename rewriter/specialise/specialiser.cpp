@@ -59,6 +59,7 @@ class Specialiser::Session {
   }
 
   const Spec& home_of(const Span& span) const {
+    if (spec.source.get() == span.source) return spec;
     for (const Spec* candidate : spec.closure()) {
       if (candidate->source.get() == span.source) return *candidate;
     }

@@ -168,6 +168,21 @@ TEST_CASE("runs that share a cache agree, on any number of threads") {
   CHECK_CONTAINS(reports[0], "7 claims in 3 files: 6 proved, 1 refuted");
 }
 
+TEST_CASE("a claim about bindings that share is decided, and a family is found behind many names") {
+  std::string text = std::string(kRev) + "name0 = rev\nf v0 = v40\n  where\n";
+  for (int i = 0; i < 40; ++i) {
+    const std::string last = "v" + std::to_string(i);
+    text += "    v" + std::to_string(i + 1) + " = " + last + " + " + last + "\n";
+  }
+  for (int i = 0; i < 300; ++i) text += "plain" + std::to_string(i) + " p = name0 p + 1\n";
+  text += "name1 p = name0 p\ntheorem adds x : f (x + x) = f x + f x\n";
+  text += "theorem small x : x != 123456789 || f x != f 123456789\n";
+  const Project project;
+  const std::string report = project.verify({project.write("shared.pwl", text)}).out;
+  CHECK_CONTAINS(report, "name1 (decomposition)");
+  CHECK_CONTAINS(report, "8 claims in 1 file: 7 proved, 1 refuted");
+}
+
 TEST_CASE("the JUnit report has a case for each claim, with the user's text escaped") {
   const Project project;
   project.verify({project.write("a<&>.pwl", "theorem small (x : int) : x < 1\nexample 1 = 1\n"),

@@ -1,5 +1,7 @@
 #include "workspace/verifying/cache.hpp"
 
+#include <fstream>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -42,8 +44,19 @@ namespace {
 constexpr int kVersion = 1;
 constexpr std::size_t kLargestFile = std::size_t{1} << 30;
 
+// Piece by piece, for fresh memory to hold all of it would take most of a cached run's time.
+std::string digest_of_program() {
+  std::ifstream program("/proc/self/exe", std::ios::binary);
+  std::string piece(std::size_t{1} << 16, 0);
+  std::string digests;
+  while (program.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    digests += digest(std::string_view(piece).substr(0, program.gcount()));
+  if (!program.eof()) throw std::runtime_error("the program cannot read itself");
+  return digest(digests);
+}
+
 const std::string& program_identity() {
-  static const std::string identity = digest(read_file("/proc/self/exe", kLargestFile)) + solver_version();
+  static const std::string identity = digest_of_program() + solver_version();
   return identity;
 }
 
