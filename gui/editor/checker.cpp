@@ -9,6 +9,7 @@
 
 #include "gui/wording.hpp"
 #include "workspace/editing/fp_text.hpp"
+#include "workspace/editing/later_errors.hpp"
 #include "workspace/verify_report.hpp"
 
 namespace tiezip::gui {
@@ -36,14 +37,21 @@ std::span<const ClaimResult> Checker::results_at(std::size_t line) const {
   return found->second;
 }
 
-std::size_t Checker::error_line() const {
-  const Location* place = error_ ? error_->location() : nullptr;
+std::size_t Checker::line_of(const Error& error) const {
+  const Location* place = error.location();
   return place && place->file == document_.source_path().string() ? place->line : 0;
+}
+
+const Error* Checker::error_at(std::size_t line) const {
+  const auto found = std::ranges::find(errors_, line, [this](const Error& error) { return line_of(error); });
+  return found == errors_.end() ? nullptr : &*found;
 }
 
 std::vector<std::size_t> Checker::problem_lines() const {
   std::vector<std::size_t> lines;
-  if (error_line() > 0) lines.push_back(error_line());
+  for (const Error& error : errors_) {
+    if (line_of(error) > 0) lines.push_back(line_of(error));
+  }
   for (const auto& [line, results] : results_) {
     if (weakest_verdict(results) != Verdict::Proved) lines.push_back(line);
   }
@@ -83,7 +91,7 @@ void Checker::forget() {
   background_.cancel();
   results_.clear();
   summary_.clear();
-  error_.reset();
+  errors_.clear();
   enter(State::Reading);
 }
 
@@ -94,12 +102,16 @@ void Checker::set_entries(std::vector<OutlineEntry> entries) {
 }
 
 void Checker::check() {
-  error_ = document_.error();
+  errors_.clear();
+  if (const std::optional<Error>& error = document_.error()) {
+    errors_.push_back(*error);
+    if (document_.kind().extension == ".pwl") look_past(*error);
+  }
   if (document_.program()) {
     set_entries(outline_entries(*document_.program()));
     summary_ = "The program has no errors";
   }
-  if (!document_.spec()) return enter(error_ ? State::Faulty : State::Done);
+  if (!document_.spec()) return enter(errors_.empty() ? State::Done : State::Faulty);
   set_entries(outline_entries(*document_.spec()));
   background_.start(
       [this, request = request_for(document_.spec())](const Job& job) mutable {
@@ -116,15 +128,29 @@ void Checker::check() {
         return verify(request);
       },
       [this](const std::vector<FileReport>& reports) {
-        error_ = reports[0].error;
+        if (const std::optional<Error>& error = reports[0].error) errors_.push_back(*error);
         summary_ = summary_of(reports);
         enter(State::Done);
       },
       [this](const Error& error) {
-        error_ = error;
+        errors_.push_back(error);
         enter(State::Stopped);
       });
   enter(State::Checking);
+}
+
+void Checker::look_past(const Error& first) {
+  background_.start(
+      [first, path = document_.source_path(), text = document_.text()](const Job& job) {
+        Budget budget = job.budget();
+        return later_errors(path, text, first, budget);
+      },
+      [this](const std::vector<Error>& later) {
+        errors_.insert(errors_.end(), later.begin(), later.end());
+        std::ranges::sort(errors_, {}, [this](const Error& error) { return line_of(error); });
+        Q_EMIT updated();
+      },
+      [](const Error& /*error*/) {});
 }
 
 void Checker::enter(State state) {

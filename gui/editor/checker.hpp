@@ -21,11 +21,14 @@ class Checker : public QObject {
   // Null if none holds the line, or they are not current.
   const OutlineEntry* entry_at(std::size_t line) const;
   std::span<const ClaimResult> results_at(std::size_t line) const;
-  // Why the text cannot be read, or an example evaluated.
-  const std::optional<Error>& error() const { return error_; }
-  // The line of this text to which the error belongs; 0 if there is none.
-  std::size_t error_line() const;
-  // In order: that line, and those with a claim that is not proved.
+  // Why the text cannot be read, or an example evaluated. In a spec, more may follow the first a little
+  // later.
+  const std::vector<Error>& errors() const { return errors_; }
+  // The line of this text to which an error belongs; 0 if there is none.
+  std::size_t line_of(const Error& error) const;
+  // Null if the line has none.
+  const Error* error_at(std::size_t line) const;
+  // In order: the lines with an error, and those with a claim that is not proved.
   std::vector<std::size_t> problem_lines() const;
   QString summary() const;
 
@@ -43,6 +46,7 @@ class Checker : public QObject {
   void forget();
   void set_entries(std::vector<OutlineEntry> entries);
   void check();
+  void look_past(const Error& first);
   void enter(State state);
 
   Document& document_;
@@ -50,7 +54,7 @@ class Checker : public QObject {
   State state_ = State::Reading;
   std::vector<OutlineEntry> entries_;
   std::map<std::size_t, std::vector<ClaimResult>> results_;
-  std::optional<Error> error_;
+  std::vector<Error> errors_;
   std::string summary_;
   Background background_;
 };

@@ -72,9 +72,9 @@ QTextCursor CodeEditor::cursor_at(std::size_t line, std::size_t column) const {
   return cursor;
 }
 
-std::optional<QTextCursor> CodeEditor::error_range() const {
-  if (checker_.error_line() == 0) return std::nullopt;
-  const Location& place = *checker_.error()->location();
+std::optional<QTextCursor> CodeEditor::range_of(const Error& error) const {
+  if (checker_.line_of(error) == 0) return std::nullopt;
+  const Location& place = *error.location();
   QTextCursor range = cursor_at(place.line, place.column);
   const int end = cursor_at(place.line, place.column + place.width).position();
   if (range.atBlockEnd() && !range.atBlockStart()) range.movePosition(QTextCursor::PreviousCharacter);
@@ -115,7 +115,8 @@ void CodeEditor::go_to_next_problem() {
   if (lines.empty()) return Q_EMIT remarked("No problem is known");
   const auto after = std::ranges::upper_bound(lines, line());
   const std::size_t next = after == lines.end() ? lines.front() : *after;
-  go_to(next, next == checker_.error_line() ? checker_.error()->location()->column : 1);
+  const Error* error = checker_.error_at(next);
+  go_to(next, error ? error->location()->column : 1);
 }
 
 void CodeEditor::mark_occurrences(const QString& text, Qt::CaseSensitivity sensitivity) {
@@ -141,10 +142,12 @@ void CodeEditor::hover(const QPoint& point, const QPoint& on_screen) {
   const int reach = fontMetrics().averageCharWidth();
   QToolTip::hideText();
   if (!cursorRect(cursor).adjusted(-reach, 0, reach, 0).contains(point)) return;
-  const std::optional<QTextCursor> fault = error_range();
-  if (fault && fault->selectionStart() <= cursor.position() && cursor.position() <= fault->selectionEnd())
-    return QToolTip::showText(
-        on_screen, Qt::convertFromPlainText(error_text(*checker_.error()), Qt::WhiteSpaceNormal), this);
+  for (const Error& error : checker_.errors()) {
+    const std::optional<QTextCursor> fault = range_of(error);
+    if (fault && fault->selectionStart() <= cursor.position() && cursor.position() <= fault->selectionEnd())
+      return QToolTip::showText(on_screen, Qt::convertFromPlainText(error_text(error), Qt::WhiteSpaceNormal),
+                                this);
+  }
   if (!document_.is_read()) return;
   ask_meaning(cursor, [this, on_screen](const std::optional<NameMeaning>& meaning) {
     if (meaning) QToolTip::showText(on_screen, tip_of(*meaning), this);

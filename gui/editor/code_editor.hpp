@@ -38,7 +38,7 @@ class CodeEditor : public QPlainTextEdit {
 
  private:
   QTextCursor cursor_at(std::size_t line, std::size_t column) const;
-  std::optional<QTextCursor> error_range() const;
+  std::optional<QTextCursor> range_of(const Error& error) const;
   void ask_meaning(const QTextCursor& cursor, std::function<void(const std::optional<NameMeaning>&)> answer);
   void hover(const QPoint& point, const QPoint& on_screen);
   void apply_theme();

@@ -50,7 +50,9 @@ void CodeEditor::decorate() {
       mark.format.setBackground(theme().marked);
     }
   }
-  if (const std::optional<QTextCursor> fault = error_range()) {
+  for (const Error& error : checker_.errors()) {
+    const std::optional<QTextCursor> fault = range_of(error);
+    if (!fault) continue;
     QTextCharFormat& format = marks.emplace_back(QTextEdit::ExtraSelection{*fault, {}}).format;
     QColor tint = theme().refuted;
     tint.setAlpha(40);

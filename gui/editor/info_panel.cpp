@@ -130,13 +130,16 @@ void InfoPanel::follow(const QUrl& link) {
   if (link.scheme() == "do") return Q_EMIT wants_command(link.path());
   if (link.scheme() == "line")
     return Q_EMIT wants_place({document_.source_path().string(), link.path().toULong(), 1});
-  if (checker_.error()) Q_EMIT wants_place(*checker_.error()->location());
+  if (const std::size_t index = link.path().toULong(); index < checker_.errors().size())
+    Q_EMIT wants_place(*checker_.errors()[index].location());
 }
 
 void InfoPanel::refresh() {
   const OutlineEntry* entry = checker_.entry_at(line_);
   if (entry && entry->form == OutlineEntry::Form::Definition) look_up(*entry);
-  QString html = error_card() + (entry ? entry_card(*entry) : "") + other_problems(entry);
+  QString html;
+  for (std::size_t i = 0; i < checker_.errors().size(); ++i) html += error_card(i);
+  html += (entry ? entry_card(*entry) : "") + other_problems(entry);
   if (!entry && checker_.state() != Checker::State::Faulty) {
     html = paragraph(faint(checker_.is_current()
                                ? "Put the caret in a definition or a claim to see what is known of it."
@@ -162,16 +165,15 @@ void InfoPanel::look_up(const OutlineEntry& definition) {
       [](const Error& /*error*/) {});
 }
 
-QString InfoPanel::error_card() const {
-  if (!checker_.error()) return "";
-  const Error& error = *checker_.error();
+QString InfoPanel::error_card(std::size_t index) const {
+  const Error& error = checker_.errors()[index];
   QString heading = badge({"error", "", theme().refuted});
   if (const Location* place = error.location()) {
-    const QString file = checker_.error_line() > 0
+    const QString file = checker_.line_of(error) > 0
                              ? ""
                              : html_text(std::filesystem::path(place->file).filename().string()) + ", ";
-    heading += "&nbsp; " +
-               link("error:here", file + QString("line %1, column %2").arg(place->line).arg(place->column));
+    heading += "&nbsp; " + link(QString("error:%1").arg(index),
+                                file + QString("line %1, column %2").arg(place->line).arg(place->column));
   }
   return card(theme().refuted, paragraph(heading) + paragraph(html_text(error.what())) +
                                    paragraph(faint(html_text(error.remedy()))));

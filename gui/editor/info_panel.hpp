@@ -25,7 +25,7 @@ class InfoPanel : public QTextBrowser {
   void follow(const QUrl& link);
   void refresh();
   void look_up(const OutlineEntry& definition);
-  QString error_card() const;
+  QString error_card(std::size_t index) const;
   QString entry_card(const OutlineEntry& entry) const;
   QString other_problems(const OutlineEntry* shown) const;
 

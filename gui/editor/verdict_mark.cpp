@@ -44,7 +44,7 @@ VerdictMark mark_of(Verdict verdict) {
 }
 
 std::optional<VerdictMark> mark_at(const Checker& checker, std::size_t line) {
-  if (line == checker.error_line()) return VerdictMark{"error", "!", theme().refuted};
+  if (checker.error_at(line)) return VerdictMark{"error", "!", theme().refuted};
   const OutlineEntry* entry = checker.entry_at(line);
   if (!entry || entry->line != line) return std::nullopt;
   const bool is_definition = entry->form == OutlineEntry::Form::Definition;

@@ -114,9 +114,9 @@ TEST_CASE("an FP file has colours, an outline, its own views, and errors as one 
 
   user.go_to_line(4);
   QTest::keyClicks(QApplication::focusWidget(), "def g = fakt endef");
-  REQUIRE(eventually([&] { return checker.error().has_value(); }));
-  CHECK(checker.error_line() == 4);
-  CHECK(checker.error()->remedy() == "did you mean `fact`?");
+  REQUIRE(eventually([&] { return !checker.errors().empty(); }));
+  CHECK(checker.problem_lines() == std::vector<std::size_t>{4});
+  CHECK(checker.errors().at(0).remedy() == "did you mean `fact`?");
 }
 
 TEST_CASE("clicks and keys derive an FP equation, and take steps back", "[fp]") {

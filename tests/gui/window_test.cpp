@@ -140,6 +140,13 @@ TEST_CASE("an error is shown at its place as it is typed", "[window]") {
   bench.press(Qt::Key_F, Qt::ControlModifier);
   QTest::keyClicks(QApplication::focusWidget(), "rev");
   screenshot(bench.window, "error");
+
+  bench.editor.appendPlainText("worse x = x ** 2");
+  REQUIRE(
+      eventually([&] { return bench.window.checker().problem_lines() == std::vector<std::size_t>{7, 8}; }));
+  CHECK_CONTAINS(bench.info(), "line 7, column 9");
+  CHECK_CONTAINS(bench.info(), "line 8, column 13");
+  screenshot(bench.window, "errors");
 }
 
 TEST_CASE("a check can be stopped and started again", "[window]") {

@@ -1,12 +1,15 @@
 #include <random>
+#include <set>
 
 #include "rewriter/syntax/lexer.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "workspace/editing/colouring.hpp"
+#include "workspace/editing/later_errors.hpp"
 #include "workspace/editing/meaning.hpp"
 #include "workspace/editing/spec_outline.hpp"
 #include "workspace/editing/stored_text.hpp"
+#include "workspace/specs.hpp"
 
 namespace tiezip {
 namespace {
@@ -32,6 +35,37 @@ example twice [1, 2] = [2, 5]
 )";
 
 }  // namespace
+
+TEST_CASE("each faulty declaration gets its error, and none that only depends on one") {
+  const auto faulty_lines = [](const std::string& text) {
+    std::set<std::size_t> lines;
+    try {
+      SpecLoader(library_folder()).load("spec.pwl", text);
+    } catch (const Error& first) {
+      Budget budget;
+      lines.insert(first.location()->line);
+      for (const Error& error : later_errors("spec.pwl", text, first, budget))
+        lines.insert(error.location()->line);
+    }
+    return lines;
+  };
+  CHECK(faulty_lines(R"(f [x] = [x]
+f (p | q) = v ++ v
+  where v = f p
+g p = f p
+theorem t p : g p = p
+proof
+  induct p
+example 1 + true = 2
+example [1, 2, 3] = 1
+h [x] = [x]
+h (p | q) = v | v
+where v = h p
+fine p = inv p
+k p = fien p)") == std::set<std::size_t>{2, 8, 9, 12, 14});
+  CHECK(faulty_lines("import \"nowhere.pwl\"\nf p = g p") == std::set<std::size_t>{1});
+  CHECK(faulty_lines("# a note\nf p = g p") == std::set<std::size_t>{1, 2});
+}
 
 TEST_CASE("a line is coloured as the lexer reads it, also past a fault", "[editing]") {
   const std::string line = "f (p ⋈ q) = if π₀ 1.5e3 # then i64 x | q -- a | b";

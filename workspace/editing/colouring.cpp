@@ -71,27 +71,32 @@ void blank_out(std::string& line, const Location& fault) {
 
 }  // namespace
 
-std::vector<ColouredRange> colour_spec_line(std::string_view line) {
+void with_tokens_of_line(std::string_view line, const std::function<void(const std::vector<Token>&)>& use) {
   std::string text(line.substr(0, kLongestLine));
   // A Source drops a byte order mark, which would shift the offsets.
   if (text.starts_with("\xEF\xBB\xBF")) text.replace(0, 3, "   ");
   for (int faults = 0; faults <= kMostFaults; ++faults) {
     try {
       const Source source("", text);
-      const std::vector<Token> tokens = tokenise(source);
-      std::vector<ColouredRange> ranges;
-      for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (const auto role = role_of(tokens, i))
-          ranges.push_back({tokens[i].span.begin, tokens[i].span.end, *role});
-      }
-      const std::size_t comment = text.find("--", tokens.empty() ? 0 : tokens.back().span.end);
-      if (comment != std::string::npos) ranges.push_back({comment, line.size(), TextRole::Comment});
-      return ranges;
+      return use(tokenise(source));
     } catch (const Error& fault) {
       if (fault.location()) blank_out(text, *fault.location());
     }
   }
-  return {};
+}
+
+std::vector<ColouredRange> colour_spec_line(std::string_view line) {
+  std::vector<ColouredRange> ranges;
+  with_tokens_of_line(line, [&](const std::vector<Token>& tokens) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (const auto role = role_of(tokens, i))
+        ranges.push_back({tokens[i].span.begin, tokens[i].span.end, *role});
+    }
+    const std::size_t comment =
+        line.substr(0, kLongestLine).find("--", tokens.empty() ? 0 : tokens.back().span.end);
+    if (comment != std::string::npos) ranges.push_back({comment, line.size(), TextRole::Comment});
+  });
+  return ranges;
 }
 
 std::span<const SymbolAbbreviation> symbol_abbreviations() {
