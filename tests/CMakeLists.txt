@@ -36,6 +36,10 @@ if(TARGET cli_tests)
   target_compile_definitions(cli_tests PRIVATE $<$<TARGET_EXISTS:tiezip_mpi>:TIEZIP_HAS_MPI>)
 endif()
 
+add_test(NAME manual COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/manual_test.py)
+set_tests_properties(manual PROPERTIES ENVIRONMENT TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache
+  ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:tiezip>)
+
 # The threaded tests under ThreadSanitizer. Only the code that their threads run is compiled again, and takes
 # the place of its twin in the libraries.
 set(threaded exec/cube/*.cpp exec/tree/*.cpp exec/data/column.cpp exec/data/table.cpp
