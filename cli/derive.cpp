@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/command.hpp"
+#include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "workspace/derive_claim.hpp"
 #include "workspace/fp_derivation/derive_fp.hpp"
@@ -12,6 +12,7 @@ namespace tiezip::cli {
 namespace {
 
 struct Options {
+  OpenSpec open;
   std::string file;
   std::string target;
   std::size_t most_steps = 10000;
@@ -29,7 +30,7 @@ Exit derive_in_fp(const Options& options, Budget& budget) {
 Exit derive(const Options& options) {
   Budget budget(std::chrono::duration<double>(options.timeout), nullptr);
   if (std::filesystem::path(options.file).extension() == ".fp") return derive_in_fp(options, budget);
-  const auto spec = open_spec(options.file);
+  const auto spec = options.open(options.file);
   if (const std::optional<Derivation> derivation = derive_claim(*spec, options.target, budget)) {
     print(derivation->blocks);
     for (const std::string& stuck : derivation->unproved) note(stuck);
@@ -40,8 +41,14 @@ Exit derive(const Options& options) {
   return Exit::Done;
 }
 
-Command::Action declare(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Command::Action declare(CLI::App& app) { return declare_derive(app, open_spec); }
+
+const Command kDerive(4, "derive", "Print a calculation, one justified step a line", declare);
+
+}  // namespace
+
+Command::Action declare_derive(CLI::App& app, const OpenSpec& open) {
+  const auto options = std::make_shared<Options>(Options{open});
   app.add_option("FILE", options->file, "The spec, or a .fp file")->required();
   app.add_option(
          "TARGET", options->target,
@@ -58,7 +65,4 @@ Command::Action declare(CLI::App& app) {
   return [options] { return derive(*options); };
 }
 
-const Command kDerive(4, "derive", "Print a calculation, one justified step a line", declare);
-
-}  // namespace
 }  // namespace tiezip::cli

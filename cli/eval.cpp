@@ -1,6 +1,6 @@
 #include <CLI/CLI.hpp>
 
-#include "cli/command.hpp"
+#include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "rewriter/specialise/specialiser.hpp"
 #include "workspace/evaluate.hpp"
@@ -10,6 +10,7 @@ namespace tiezip::cli {
 namespace {
 
 struct Options {
+  OpenSpec open;
   std::string file;
   std::string expression;
   std::string type;
@@ -18,12 +19,18 @@ struct Options {
 Exit eval(const Options& options) {
   const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
   Budget unlimited;
-  print(evaluate_expression(*open_spec(options.file), options.expression, element, unlimited) + "\n");
+  print(evaluate_expression(*options.open(options.file), options.expression, element, unlimited) + "\n");
   return Exit::Done;
 }
 
-Command::Action declare(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Command::Action declare(CLI::App& app) { return declare_eval(app, open_spec); }
+
+const Command kEval(2, "eval", "Print the value of an expression", declare);
+
+}  // namespace
+
+Command::Action declare_eval(CLI::App& app, const OpenSpec& open) {
+  const auto options = std::make_shared<Options>(Options{open});
   app.add_option("FILE", options->file, "The spec")->required();
   app.add_option("EXPR", options->expression, "An expression, such as 'sms [4, 1, 3, 7]'")->required();
   app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
@@ -31,7 +38,4 @@ Command::Action declare(CLI::App& app) {
   return [options] { return eval(*options); };
 }
 
-const Command kEval(2, "eval", "Print the value of an expression", declare);
-
-}  // namespace
 }  // namespace tiezip::cli

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/command.hpp"
 #include "cli/prediction.hpp"
+#include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/specialise/specialiser.hpp"
@@ -18,6 +18,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 struct Options {
+  OpenSpec open;
   std::string file;
   std::string function;
   std::string type;
@@ -106,7 +107,7 @@ std::string to_text(const Explanation& explanation, const std::string& function)
 Exit run(const Options& options) {
   const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
   require_no_source("--dot", options.dot, options.file);
-  const auto spec = open_spec(options.file);
+  const auto spec = options.open(options.file);
   const Explanation explanation = explain(*spec, options.function, element);
   if (!options.dot.empty()) write_file(options.dot, to_dot(flow_graphs(*spec, options.function, element)));
   std::optional<PredictedTimes> times;
@@ -128,8 +129,14 @@ Exit run(const Options& options) {
   return Exit::Done;
 }
 
-Command::Action declare(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Command::Action declare(CLI::App& app) { return declare_explain(app, open_spec); }
+
+const Command kExplain(3, "explain", "Show a function's class, factors, rounds and work", declare);
+
+}  // namespace
+
+Command::Action declare_explain(CLI::App& app, const OpenSpec& open) {
+  const auto options = std::make_shared<Options>(Options{open});
   app.add_option("FILE", options->file, "The spec")->required();
   app.add_option("FN", options->function, "A function, such as sms or 'allreduce (+)'")->required();
   app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
@@ -141,7 +148,4 @@ Command::Action declare(CLI::App& app) {
   return [options] { return run(*options); };
 }
 
-const Command kExplain(3, "explain", "Show a function's class, factors, rounds and work", declare);
-
-}  // namespace
 }  // namespace tiezip::cli

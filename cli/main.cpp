@@ -4,10 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/command.hpp"
+#include "cli/failures.hpp"
 #include "cli/terminal.hpp"
 #include "cli/usage.hpp"
-#include "rewriter/base/budget.hpp"
 #include "rewriter/base/deep_stack.hpp"
 #include "workspace/specs.hpp"
 
@@ -71,22 +70,7 @@ Exit run(int argc, char** argv) {
     report(error);
     if (std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc) report_as_json(error);
   };
-  try {
-    return dispatch(argc, argv);
-  } catch (const Error& error) {
-    fail(error);
-  } catch (const ClaimFailed& failure) {
-    fail(Error(failure.what()));
-    return Exit::ClaimFalse;
-  } catch (const Stopped& stopped) {
-    fail(Error(stopped.what()));
-  } catch (const std::bad_alloc&) {
-    fail(Error("there is not enough memory", "use a shorter list or a narrower type"));
-  } catch (const std::exception& fault) {
-    fail(Error(std::string("internal fault: ") + fault.what(),
-               "please report it, with the command and its files"));
-  }
-  return Exit::BadInput;
+  return telling_failure([&] { return dispatch(argc, argv); }, fail);
 }
 
 }  // namespace

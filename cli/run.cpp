@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/command.hpp"
+#include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tune_option.hpp"
 #include "exec/data/memory.hpp"
@@ -22,6 +22,7 @@ constexpr int kMostThreads = 1024;
 constexpr int kMostRepeats = 10000000;
 
 struct Options {
+  OpenSpec open;
   std::string file;
   std::string schedule;
   RunRequest request;
@@ -103,7 +104,7 @@ std::optional<RunResult> perform(const Options& options, const RunRequest& reque
                     ? "put FILE and FN before --input, which takes all names after it"
                     : "write `tiezip run FILE FN --input DATA`, or see `tiezip run --help`");
   }
-  return is_mpi ? run_on_ranks(options.file, request) : run_function(*open_spec(options.file), request);
+  return is_mpi ? run_on_ranks(options.file, request) : run_function(*options.open(options.file), request);
 }
 
 Exit run(const Options& options) {
@@ -128,8 +129,14 @@ Exit run(const Options& options) {
   return Exit::Done;
 }
 
-Command::Action declare(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Command::Action declare(CLI::App& app) { return declare_run(app, open_spec); }
+
+const Command kRun(5, "run", "Run a function on data", declare);
+
+}  // namespace
+
+Command::Action declare_run(CLI::App& app, const OpenSpec& open) {
+  const auto options = std::make_shared<Options>(Options{open});
   RunRequest& request = options->request;
   auto* file = app.add_option("FILE", options->file, "The spec");
   app.add_option("FN", request.function, "A function, such as sms or 'lf (+) 0'");
@@ -164,7 +171,4 @@ Command::Action declare(CLI::App& app) {
   return [options] { return run(*options); };
 }
 
-const Command kRun(5, "run", "Run a function on data", declare);
-
-}  // namespace
 }  // namespace tiezip::cli

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/command.hpp"
+#include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "rewriter/base/files.hpp"
 #include "rewriter/base/limits.hpp"
@@ -19,7 +19,6 @@ constexpr unsigned kMostThreads = 1024;
 struct Options {
   VerifyRequest request;
   std::vector<std::string> paths;
-  std::string accept;
   std::string junit;
   bool json = false;
 };
@@ -37,24 +36,9 @@ std::string text_of(const std::string& file, const ClaimResult& result, const Ve
   return text + "\n";
 }
 
-Exit exit_for(std::span<const FileReport> reports, const VerifyRequest& request) {
-  Exit exit = Exit::Done;
-  for (const FileReport& each : reports) {
-    if (each.error) return Exit::BadInput;
-    for (const ClaimResult& result : each.results) {
-      if (result.finding.verdict == Verdict::Refuted) exit = Exit::ClaimFalse;
-      if (exit == Exit::Done && !is_accepted(result.finding, request)) exit = Exit::NotProved;
-    }
-  }
-  return exit;
-}
-
 Exit run_verify(const Options& options) {
   VerifyRequest request = options.request;
-  if (!(request.timeout > 0))
-    throw Error("--timeout must be above 0", "give the seconds that each claim may take");
   request.paths.assign(options.paths.begin(), options.paths.end());
-  request.accepts_checked = options.accept == "checked";
   // A report that cannot be written is better known before the work.
   std::optional<OutputFile> junit;
   for (const auto& path : request.paths) require_no_source("--junit", options.junit, path);
@@ -71,8 +55,7 @@ Exit run_verify(const Options& options) {
   }
   for (const FileReport& each : reports) {
     if (each.error) report(*each.error);
-    if (options.json) continue;
-    for (const ClaimResult& result : each.results) print(text_of(each.file, result, request));
+    if (!options.json) print_verdicts(each, request);
   }
   if (options.json) {
     print_json(to_json(reports));
@@ -86,16 +69,11 @@ Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   VerifyRequest& request = options->request;
   app.add_option("PATH", options->paths, "Specs, and folders of them")->required();
-  app.add_option("--max-n", request.max_level, "Where no proof is found, check lists of up to 2^N elements")
-      ->check(CLI::Range(0, limits::kLevel))
-      ->capture_default_str();
-  app.add_option("--timeout", request.timeout, "The seconds that each claim may take")->capture_default_str();
+  add_check_options(app, request);
   app.add_option("-j,--jobs", request.threads, "Threads; one for each processor by default")
       ->check(CLI::Range(1U, kMostThreads));
   app.add_option("--only", request.only, "Check only the claims of this name; may be repeated")
       ->allow_extra_args(false);
-  app.add_option("--accept", options->accept, "Let `checked` count as success when it reaches --max-n")
-      ->check(CLI::IsMember({"checked", "proved"}));
   app.add_flag_callback(
       "--no-cache", [&request] { request.uses_cache = false; }, "Neither read nor write the cache");
   app.add_flag("--json", options->json, "Print the results as JSON");
@@ -107,4 +85,37 @@ Command::Action declare(CLI::App& app) {
 const Command kVerify(1, "verify", "Prove or refute the theorems, examples and factors of specs", declare);
 
 }  // namespace
+
+void add_check_options(CLI::App& app, VerifyRequest& request) {
+  app.add_option("--max-n", request.max_level, "Where no proof is found, check lists of up to 2^N elements")
+      ->check(CLI::Range(0, limits::kLevel))
+      ->capture_default_str();
+  app.add_option("--timeout", request.timeout, "The seconds that each claim may take")->capture_default_str();
+  app.add_option_function<std::string>(
+         "--accept",
+         [&request](const std::string& verdict) { request.accepts_checked = verdict == "checked"; },
+         "Let `checked` count as success when it reaches --max-n")
+      ->check(CLI::IsMember({"checked", "proved"}));
+  app.callback([&request] {
+    if (!(request.timeout > 0))
+      throw Error("--timeout must be above 0", "give the seconds that each claim may take");
+  });
+}
+
+void print_verdicts(const FileReport& report, const VerifyRequest& request) {
+  for (const ClaimResult& result : report.results) print(text_of(report.file, result, request));
+}
+
+Exit exit_for(std::span<const FileReport> reports, const VerifyRequest& request) {
+  Exit exit = Exit::Done;
+  for (const FileReport& each : reports) {
+    if (each.error) return Exit::BadInput;
+    for (const ClaimResult& result : each.results) {
+      if (result.finding.verdict == Verdict::Refuted) exit = Exit::ClaimFalse;
+      if (exit == Exit::Done && !is_accepted(result.finding, request)) exit = Exit::NotProved;
+    }
+  }
+  return exit;
+}
+
 }  // namespace tiezip::cli

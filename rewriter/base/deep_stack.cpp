@@ -1,5 +1,6 @@
 #include "rewriter/base/deep_stack.hpp"
 
+#include <csignal>
 #include <future>
 #include <new>
 
@@ -21,7 +22,13 @@ void on_deep_stack(const std::function<void()>& work) {
   const int failure = pthread_create(&thread, &attributes, start, &task);
   pthread_attr_destroy(&attributes);
   if (failure != 0) throw std::bad_alloc();
+  // A signal must interrupt the thread that works, not the one that waits for it.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
   pthread_join(thread, nullptr);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
   task.get_future().get();
 }
 

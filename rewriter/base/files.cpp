@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "rewriter/base/error.hpp"
+#include "rewriter/base/state_folder.hpp"
 
 namespace tiezip {
 namespace fs = std::filesystem;
@@ -38,6 +39,19 @@ bool make_private_folder(const fs::path& folder) {
   struct stat status{};
   return ::stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == ::geteuid() &&
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 && ::access(folder.c_str(), W_OK) == 0;
+}
+
+// Ours within the XDG base folder that `variable` names.
+std::optional<fs::path> user_folder(const char* variable, const char* default_in_home, fs::path chosen = {}) {
+  if (chosen.empty()) {
+    fs::path base = environment_path(variable);
+    if (!base.is_absolute()) base = environment_path("HOME") / default_in_home;
+    if (!base.is_absolute()) return std::nullopt;
+    chosen = base / "tiezip";
+  }
+  std::error_code ignored;
+  fs::create_directories(chosen.parent_path(), ignored);
+  return make_private_folder(chosen) ? std::optional(chosen) : std::nullopt;
 }
 
 }  // namespace
@@ -118,17 +132,11 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 std::optional<fs::path> cache_folder(std::string_view name) {
-  fs::path root = environment_path("TIEZIP_CACHE");
-  if (root.empty()) {
-    fs::path caches = environment_path("XDG_CACHE_HOME");
-    if (!caches.is_absolute()) caches = environment_path("HOME") / ".cache";
-    if (!caches.is_absolute()) return std::nullopt;
-    root = caches / "tiezip";
-  }
-  std::error_code ignored;
-  fs::create_directories(root.parent_path(), ignored);
-  if (!make_private_folder(root) || !make_private_folder(root / name)) return std::nullopt;
-  return root / name;
+  const auto root = user_folder("XDG_CACHE_HOME", ".cache", environment_path("TIEZIP_CACHE"));
+  if (!root || !make_private_folder(*root / name)) return std::nullopt;
+  return *root / name;
 }
+
+std::optional<fs::path> state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
 
 }  // namespace tiezip

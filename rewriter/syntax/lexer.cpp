@@ -81,7 +81,7 @@ class Lexer : Scanner {
     if (at_letter()) return read_name(token);
     if (byte() == '"') {
       token.form = Token::Form::String;
-      token.text = read_string();
+      token.text = read_quoted();
       return;
     }
     token.form = Token::Form::Symbol;
@@ -104,6 +104,18 @@ class Lexer : Scanner {
       if (accept(symbol))
         throw Error(span(), fmt::format("`{}` is not part of the language", symbol), std::string(remedy));
     }
+  }
+
+  // Two quotes in a row stand for one.
+  std::string read_quoted() {
+    const std::uint32_t first = start_;
+    std::string text = read_string();
+    while (byte() == '"') {
+      start_ = offset_;
+      text += '"' + read_string();
+    }
+    start_ = first;
+    return text;
   }
 
   void read_name(Token& token) {
