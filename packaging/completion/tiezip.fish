@@ -5,7 +5,10 @@ function __tiezip_complete
     set -l program (string replace --regex '^~/' $HOME/ -- $words[1])
     set -l offers (printf '%s\n' $words[2..] "$typed" | $program complete 2>/dev/null)
     if test "$offers" = :files
-        __fish_complete_path (string replace --regex '^--[^=]*=' '' -- "$typed")
+        set -l option (string match --regex -- '^--[^=]*=' "$typed")
+        for path in (__fish_complete_path (string replace --regex '^--[^=]*=' '' -- "$typed"))
+            echo "$option$path"
+        end
     else
         string join \n -- $offers
     end

@@ -34,6 +34,8 @@ def commands_of(build: Path) -> dict[Path, tuple[list[str], Path]]:
     return commands
 
 
+@unittest.skipIf(CACHE.keys() & {"CMAKE_UNITY_BUILD", "CMAKE_POSITION_INDEPENDENT_CODE"},
+                 "the main build's objects are not those of a subproject")
 class FetchContent(ScratchTest):
     def repository(self) -> Path:
         folder = self.scratch / "origin.git"
@@ -80,7 +82,7 @@ class FetchContent(ScratchTest):
         parent_flags = commands_of(build)[project.parent / "library/main.cpp"][0]
         self.assertIn("-ffast-math", parent_flags)
         self.assertEqual({"-O2", "-Wall", "-Werror", "-ffp-contract=off"}.intersection(parent_flags), set())
-        self.assertNotIn("ccache", (build / "build.ninja").read_text())
+        self.assertNotIn("\nCCACHE:", (build / "CMakeCache.txt").read_text())
         self.assertEqual(list(build.glob("CPack*")) + list(build.glob("_deps/tiezip-build/tests")), [])
 
         self.offer_objects(build, reused)

@@ -5,7 +5,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import KERNEL_OUTPUT, LIBRARY_OUTPUT, SOURCE, ScratchTest
+from support import KERNEL_OUTPUT, LIBRARY_OUTPUT, SOURCE, InstalledTest
 
 # Under -ffast-math a compiler would make 1 of (1 + 1e30) - 1e30.
 REBUILT = {
@@ -31,14 +31,12 @@ int main() {
 }
 
 
-class FindPackage(ScratchTest):
-    prefix: Path
+class FindPackage(InstalledTest):
     found: str
 
     @classmethod
     def setUpClass(cls) -> None:
         super().setUpClass()
-        cls.prefix = cls.install()
         # As / is to /usr, where /lib is a link.
         (cls.scratch / "root").mkdir()
         for folder in cls.prefix.glob("lib*"):

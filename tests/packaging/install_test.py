@@ -5,18 +5,16 @@ import re
 import unittest
 from pathlib import Path
 
-from support import BUILD, HAS_GUI, HAS_MPI, SOURCE, ScratchTest
+from support import BUILD, HAS_GUI, HAS_MPI, SOURCE, InstalledTest
 
 
-class Installed(ScratchTest):
-    prefix: Path
+class Installed(InstalledTest):
     program: Path
     path: str
 
     @classmethod
     def setUpClass(cls) -> None:
         super().setUpClass()
-        cls.prefix = cls.install()
         cls.program = cls.prefix / "bin/tiezip"
         links = cls.scratch / "links"
         links.mkdir()
@@ -106,6 +104,7 @@ class Installed(ScratchTest):
                 with self.subTest(shell=shell, line=line):
                     self.assertEqual(self.complete(shell, line), offers)
         self.assertEqual(self.complete("fish", "tiezip verify a.pwl own"), ["own.pwl"])
+        self.assertEqual(self.complete("fish", "tiezip run --input=own"), ["--input=own.pwl"])
 
     @unittest.skipUnless(HAS_GUI, "built without Qt")
     def test_the_desktop_entry_has_its_icon_and_types(self) -> None:

@@ -45,12 +45,6 @@ class ScratchTest(unittest.TestCase):
         return done.stdout
 
     @classmethod
-    def install(cls) -> Path:
-        """Installs in one place and moves to another, which it gives."""
-        cls.call(CMAKE, "--install", BUILD, "--prefix", cls.scratch / "first")
-        return (cls.scratch / "first").rename(cls.scratch / "moved (here)")
-
-    @classmethod
     def configure(cls, project: Path, *options: str, generator: str = "Ninja", exits: Optional[int] = 0) -> str:
         return cls.call(CMAKE, "-S", project, "-B", project / "build", "-G", generator,
                         f"-DCMAKE_CXX_COMPILER={CACHE['CMAKE_CXX_COMPILER']}", *options, exits=exits)
@@ -71,3 +65,15 @@ class ScratchTest(unittest.TestCase):
         self.assertIn(str(prefix / "share/tiezip/library/scans.pwl"), depfile.read_text().replace("\\ ", " "))
         self.assertEqual((prefix / "lib/tiezip/mpi.so").exists(), HAS_MPI)
         self.assertEqual((prefix / "bin/tiezip-gui").exists(), HAS_GUI)
+
+
+class InstalledTest(ScratchTest):
+    """With tiezip installed in one place, and then moved to `prefix`."""
+
+    prefix: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        cls.call(CMAKE, "--install", BUILD, "--prefix", cls.scratch / "first")
+        cls.prefix = (cls.scratch / "first").rename(cls.scratch / "moved (here)")
