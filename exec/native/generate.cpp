@@ -2,6 +2,7 @@
 
 #include "exec/native/park_lanes.hpp"
 #include "exec/native/routine.hpp"
+#include "exec/passes/defer_moves.hpp"
 #include "exec/passes/laws/less_work.hpp"
 
 namespace tiezip::native {
@@ -13,7 +14,7 @@ constexpr long kMostLines = 3000;
 }  // namespace
 
 GeneratedCode generate(const Plan& given, const Target& target, Routes routes) {
-  Plan plan = compute_uniform_once(given);
+  Plan plan = compute_uniform_once(defer_moves(given));
   LawFinder laws(plan);
   // A stage whose lanes are traded would lose its law.
   if (!separate_lawful_steps(plan, laws)) {

@@ -1,6 +1,7 @@
 #include "exec/passes/pipeline.hpp"
 
 #include "exec/passes/absorb_flips.hpp"
+#include "exec/passes/defer_moves.hpp"
 #include "exec/passes/drop_unused.hpp"
 #include "exec/passes/fuse.hpp"
 #include "exec/passes/relabel.hpp"
@@ -26,16 +27,25 @@ Abstraction with_lengths(TermStore& store, const Analysis& analysis, int level) 
 
 bool chooses_a_list(Term term) { return term.is(Op::If) && !term.is_lifted() && term.type().is_list(); }
 
-Plan lower_any(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
-               bool forks_only_ties) {
+// Whether each fork of a zip only moves elements, and can wait. That shows once the passes have found the
+// moves.
+bool forks_can_wait(const Plan& plan) {
+  const Plan deferred = defer_moves(plan);
+  return deferred.main.operations.size() > plan.main.operations.size() && !forks_a_zip(deferred);
+}
+
+Plan plan_any(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
+              const PipelineOptions& options) {
   Analysis analysis = analyse(store, function);
   if (!analysis.obstacle && std::ranges::any_of(subterms(analysis.body), chooses_a_list))
     analysis = analyse(store, with_lengths(store, analysis, levels.front()));
-  if (!analysis.obstacle) {
-    Plan plan = lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
-    if (!forks_only_ties || !forks_a_zip(plan)) return plan;
-  }
-  return lower_general(store, function, levels, budget, forks_only_ties);
+  Plan plan = analysis.obstacle
+                  ? lower_general(store, function, levels, budget, false)
+                  : lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
+  const bool is_allowed = !options.forks_only_ties || !forks_a_zip(plan);
+  plan = run_passes(std::move(plan), budget, options);
+  if (is_allowed || forks_can_wait(plan)) return plan;
+  return run_passes(lower_general(store, function, levels, budget, true), budget, options);
 }
 
 }  // namespace
@@ -54,8 +64,7 @@ Plan run_passes(Plan plan, Budget& budget, const PipelineOptions& options) {
 
 Plan make_plan(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
                const PipelineOptions& options) {
-  Plan plan =
-      run_passes(lower_any(store, function, levels, budget, options.forks_only_ties), budget, options);
+  Plan plan = plan_any(store, function, levels, budget, options);
   validate(plan);
   return plan;
 }

@@ -63,8 +63,12 @@ std::uint64_t XorMove::source_of(std::uint64_t index) const {
   return source;
 }
 
+std::optional<XorMove> composed_move(const Plan& plan, const Procedure& procedure) {
+  return MoveComposer(plan).of(procedure);
+}
+
 std::optional<XorMove> xor_move_of(const Plan& plan, const Procedure& procedure) {
-  std::optional<XorMove> move = MoveComposer(plan).of(procedure);
+  std::optional<XorMove> move = composed_move(plan, procedure);
   if (!move || std::ranges::all_of(move->columns, std::has_single_bit<std::uint64_t>)) return std::nullopt;
   for (int bit = 0; bit < std::min(XorMove::kLaneBits, procedure.level); ++bit) {
     if (move->columns[bit] >> bit > 1) return std::nullopt;

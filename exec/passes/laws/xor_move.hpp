@@ -15,8 +15,9 @@ struct XorMove {
   std::uint64_t source_of(std::uint64_t index) const;
 };
 
-// The one move that a procedure's forks and permutations come to. Empty if there is none, or if it only
-// permutes and complements bits, which a sweep does as well.
+// The one move that a procedure's forks and permutations come to, if there is one.
+std::optional<XorMove> composed_move(const Plan& plan, const Procedure& procedure);
+// The same, unless it parts a vector's lanes, or only permutes and complements bits, as a sweep does too.
 std::optional<XorMove> xor_move_of(const Plan& plan, const Procedure& procedure);
 
 }  // namespace tiezip
