@@ -4,6 +4,8 @@
 #include <complex>
 #include <numbers>
 #include <random>
+#include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -150,6 +152,7 @@ class Contest {
       for (Entrant& entrant : entrants_) {
         if (round >= 2 && entrant.seconds > kHopeless * best(entrant.side, entrant.threads)->seconds)
           continue;
+        take_cores(entrant);
         entrant.seconds = std::min(entrant.seconds, native::time_briefly(entrant.setting.run));
       }
     }
@@ -207,6 +210,14 @@ class Contest {
     }
   }
 
+  // The peers' threads and ours spin for a while after a run, on cores that the other side needs.
+  void take_cores(const Entrant& entrant) {
+    const bool is_ours = entrant.side == Side::Ours || entrant.side == Side::Untuned;
+    if (entrant.threads == 1 || std::exchange(we_hold_cores_, is_ours) == is_ours) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+    native::time_briefly(entrant.setting.run);
+  }
+
   void compute(const Entrant& entrant) {
     for (Column& column : out_) std::ranges::fill(parts_of<char>(column), 0);
     entrant.setting.take_input();
@@ -232,6 +243,7 @@ class Contest {
   std::vector<Column> out_;
   std::vector<Entrant> entrants_;
   double compile_seconds_ = 0;
+  bool we_hold_cores_ = false;
 };
 
 }  // namespace

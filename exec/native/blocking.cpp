@@ -9,6 +9,10 @@
 namespace tiezip::native {
 namespace {
 
+// In bytes. See Cache::run_cost.
+constexpr double kColdRunCost = 512;
+constexpr long kLongRun = 1024;
+
 // Some passes in a row, on one block.
 struct Group {
   std::span<const Pass> passes;
@@ -56,17 +60,17 @@ class Blocker {
       element_bytes_ = std::max({element_bytes_, element_bytes(pass.row_in), element_bytes(pass.row_out)});
     list_bytes_ = element_bytes_ << level;
     const Target& target = program.target();
-    is_far_ = list_bytes_ >= 8 * target.second_cache_bytes;
-    // A permutation's source and destination need room beside the block, but a far list is worth fewer trips.
-    const long first_block_bytes =
-        target.first_cache_bytes * (sweep.permutes() && !sweep.actions.empty() && !is_far_ ? 2 : 3) / 4;
+    // A permutation's source and destination both need room, but a far list is worth fewer trips.
+    const bool is_far = native::is_far(target, list_bytes_);
+    const long second_block_bytes =
+        target.second_cache_bytes / (sweep.permutes() && !sweep.actions.empty() && !is_far ? 4 : 2);
     // A fork would read its results again, and so would arithmetic, unless no cache holds them.
-    const bool is_final = sweep.actions.empty() ? is_far_ : list_bytes_ >= 32 * target.second_cache_bytes;
+    const bool is_final = sweep.actions.empty() ? is_far : list_bytes_ >= 32 * target.second_cache_bytes;
     streams_ = decide(is_final && level == program.level(),
                       list_bytes_ > target.second_cache_bytes ? choices_.streams : 0);
-    caches_ = {{Buffer::SecondCache,
-                bits_within(scaled(target.second_cache_bytes / 2, choices_.second_block)), 1024},
-               {Buffer::FirstCache, bits_within(scaled(first_block_bytes, choices_.first_block)), 64}};
+    caches_ = {{Buffer::SecondCache, bits_within(scaled(second_block_bytes, choices_.second_block)), 1024},
+               {Buffer::FirstCache,
+                bits_within(scaled(target.first_cache_bytes * 3 / 4, choices_.first_block)), 64}};
   }
 
   // The passes keep the group in `middle` between them. Those in a row that fit the first of `caches`
@@ -127,22 +131,40 @@ class Blocker {
     return bits;
   }
 
-  // Fills the cache with the dimensions that lengthen the shorter runs.
+  // Fills the cache with the dimensions that lengthen the shorter runs. Half of the first cache is left to
+  // the block's source and destination, unless the runs are short.
   void fill(Group& part, const Group& whole, const Cache& cache) const {
     while (std::ssize(part.inside) < cache.bits) {
-      const bool reads_shorter = run_bits(part.inside, part.from) < run_bits(part.inside, part.to);
+      const int read_bits = run_bits(part.inside, part.from);
+      const int written_bits = run_bits(part.inside, part.to);
+      if (cache.buffer == Buffer::FirstCache && std::ssize(part.inside) == cache.bits - 1 &&
+          element_bytes_ << std::min(read_bits, written_bits) >= kLongRun)
+        return;
       part.inside.push_back(
-          by_stride(without(whole.inside, part.inside), reads_shorter ? part.from : part.to)[0]);
+          by_stride(without(whole.inside, part.inside), read_bits < written_bits ? part.from : part.to)[0]);
     }
   }
 
   // In trips over the data through the next slower memory.
   double cost(Group part, const Group& whole, const Cache& cache) const {
     fill(part, whole, cache);
-    double trips = std::pow(1.5, std::ssize(part.inside) - cache.bits);
-    for (const Place* place : {&part.from, &part.to})
-      trips += cache.run_cost / static_cast<double>(element_bytes_ << run_bits(part.inside, *place)) / 2;
-    return trips;
+    // A run that is not in the second cache yet costs the first one far more.
+    const long room = program_.target().second_cache_bytes / 2;
+    const auto run_cost = [&](int bits, bool is_first_use) {
+      const bool is_cold =
+          element_bytes_ << whole.inside.size() > room || (is_first_use && list_bytes_ >= room);
+      return std::max(cache.run_cost, is_cold ? kColdRunCost : 0) /
+             static_cast<double>(element_bytes_ << bits) / 2;
+    };
+    // One pass that transposes walks its destination in order, and so not its source.
+    const Pass& first = part.passes[0];
+    const bool transposes =
+        cache.buffer == Buffer::FirstCache && part.passes.size() == 1 && first.lanes_in != first.lanes_out;
+    return std::pow(1.5, std::max<double>(std::ssize(part.inside) - cache.bits, 0)) +
+           run_cost(transposes ? program_.lane_bits() : run_bits(part.inside, part.from),
+                    &first == whole.passes.data()) +
+           run_cost(run_bits(part.inside, part.to),
+                    holds_list(part.to.buffer) && part.from.buffer != part.to.buffer);
   }
 
   // For each pass, the end of the part that starts with it in the cheapest cut of the rest.
@@ -225,7 +247,6 @@ class Blocker {
   Choices choices_;
   long element_bytes_ = 1;  // at most
   long list_bytes_;
-  bool is_far_;  // whether the list lies well beyond the second cache
   bool streams_;
   bool is_in_place_ =
       false;  // whether the outermost block that is being written goes back to the list that it came from
@@ -249,8 +270,8 @@ NodeId write_sweep(Program& program, const Sweep& sweep, const Row& row, Buffer 
   // block.
   const Dimensions lanes = passes[0].lanes_in;
   if (passes.size() == 1 && !without(lanes, passes[0].lanes_out).empty() &&
-      decide(element_bytes(row) << all.size() >= target.second_cache_bytes / 4, target.choices.stages))
-    passes.insert(passes.begin(), Pass{{}, {lane_bits}, lanes, lanes, row, row});
+      decide(element_bytes(row) << all.size() >= target.second_cache_bytes / 8, target.choices.stages))
+    passes.insert(passes.begin(), Pass{{}, {lane_bits}, lanes, lanes, row, row, 0, passes[0].splits_locally});
   Place result = natural(to, sweep.order, lane_bits);
   result.flips = sweep.flipped_bits() >> lane_bits << lane_bits;
   return Blocker(program, sweep, passes).write_all({passes, all, {}, natural(from, all, lane_bits), result});

@@ -22,6 +22,7 @@ struct Choices {
   int stages = 0;
   int packs = 0;
   int fuses = 0;
+  int radix = 0;
 
   friend bool operator==(const Choices&, const Choices&) = default;
 };
@@ -33,17 +34,18 @@ struct Knob {
   std::array<int, 3> values;
 };
 
-// What is likeliest to gain comes first.
+// What is likeliest to gain comes first, among the knobs and among the values of each.
 inline constexpr std::array kKnobs = {
-    Knob{"sharing", &Choices::sharing, {3, -2}},
-    Knob{"registers", &Choices::registers, {-1, 1}},
+    Knob{"sharing", &Choices::sharing, {-1, 3, -2}},
+    Knob{"first_block", &Choices::first_block, {1, -1, 3}},
     Knob{"stages", &Choices::stages, {1}},
+    Knob{"second_block", &Choices::second_block, {1, -1, 6}},
     Knob{"streams", &Choices::streams, {1}},
-    Knob{"prefetches_sources", &Choices::prefetches_sources, {1}},
-    Knob{"first_block", &Choices::first_block, {-1, 1, 3}},
-    Knob{"second_block", &Choices::second_block, {-1, 1, 6}},
     Knob{"prefetches_results", &Choices::prefetches_results, {1}},
-    Knob{"table", &Choices::table, {-3, 3}},
+    Knob{"prefetches_sources", &Choices::prefetches_sources, {1}},
+    Knob{"registers", &Choices::registers, {-1, 1}},
+    Knob{"radix", &Choices::radix, {1}},
+    Knob{"table", &Choices::table, {3, -3}},
     Knob{"fuses", &Choices::fuses, {1}},
     Knob{"packs", &Choices::packs, {1}},
     Knob{"far_registers", &Choices::far_registers, {1, -1}},

@@ -39,6 +39,8 @@ constexpr std::array kFlags = {"-std=c++17",
                                "-fno-fast-math",
                                "-fno-math-errno",
                                "-fno-exceptions",
+                               "-pthread",
+                               "-DTIEZIP_THREADS",
                                "-fPIC",
                                "-shared",
                                "-pipe",
@@ -129,11 +131,6 @@ bool store(const fs::path& entry, const std::string& key, const fs::path& librar
   }
 }
 
-bool blames_openmp(const std::string& messages) {
-  return std::ranges::any_of(std::array{"openmp", "libomp", "-lomp", "gomp"},
-                             [&](const char* word) { return messages.find(word) != std::string::npos; });
-}
-
 void* open_library(const fs::path& path) {
   return ::dlopen(fs::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
 }
@@ -186,19 +183,15 @@ fs::path Compiler::build(const std::string& source, const fs::path& folder) cons
   fs::path library = folder / "plan.so";
   // GCC hands the source's path to the assembler unquoted, and TMPDIR may have any character in it.
   write_file(text, "#line 1 \"plan.cpp\"\n" + source);
-  // Clang is often installed without its OpenMP library. The code then runs on one thread.
-  for (const char* threads : {"-fopenmp", "-fno-openmp"}) {
-    std::vector<std::string> arguments = arguments_;
-    arguments.insert(arguments.end(), {threads, text.string(), "-o", library.string()});
-    write_file(messages, "");
-    std::error_code problem;
-    bp::child child(bp::exe = program_.string(), bp::args = arguments, (bp::std_in < bp::null),
-                    ((bp::std_out & bp::std_err) > messages.string()), problem);
-    if (!problem) child.wait(problem);
-    if (problem) throw Error(fmt::format("cannot run {}: {}", program_.string(), problem.message()), kRemedy);
-    if (child.native_exit_code() == 0) return library;
-    if (!blames_openmp(read_file(messages, kLargestFile))) break;
-  }
+  std::vector<std::string> arguments = arguments_;
+  arguments.insert(arguments.end(), {text.string(), "-o", library.string()});
+  write_file(messages, "");
+  std::error_code problem;
+  bp::child child(bp::exe = program_.string(), bp::args = arguments, (bp::std_in < bp::null),
+                  ((bp::std_out & bp::std_err) > messages.string()), problem);
+  if (!problem) child.wait(problem);
+  if (problem) throw Error(fmt::format("cannot run {}: {}", program_.string(), problem.message()), kRemedy);
+  if (child.native_exit_code() == 0) return library;
   throw Error(fmt::format("{} cannot build the generated code:\n{:.1500}", program_.string(),
                           read_file(messages, kLargestFile)),
               kRemedy);

@@ -7,7 +7,7 @@
 
 namespace tiezip::native {
 
-// Machine code in this process. It is never unloaded, since OpenMP's threads outlive their last use.
+// Machine code in this process. It is never unloaded.
 struct Library {
   void* handle = nullptr;
   double compile_seconds = 0;

@@ -64,9 +64,16 @@ Value Factor::at(std::uint64_t position) const {
 }
 
 std::optional<Factor> Factor::times(const Factor& other) const {
-  std::optional<Factor> product = constant(type, binary(Op::Multiply, type, coefficient, other.coefficient));
-  if (product) product->turn = turn + other.turn;
-  return product;
+  const Factor product = *this * other;
+  return constant(type, product.coefficient) ? std::optional(product) : std::nullopt;
+}
+
+Factor Factor::operator*(const Factor& other) const {
+  return {type, binary(Op::Multiply, type, coefficient, other.coefficient), turn + other.turn};
+}
+
+Factor Factor::conjugate() const {
+  return {type, apply(Op::Conj, {&type, 1}, {&coefficient, 1}, type), -turn};
 }
 
 Factor Factor::inverse() const {
@@ -79,17 +86,18 @@ Value as_multiplier(Type type, const Value& value) {
   return binary(Op::Multiply, type, value, convert(Value::of(radix), Base::Int, type));
 }
 
-std::string table_seeds(const Factor& factor, std::span<const Turn> turns) {
+std::string table_seeds(const Series& series) {
+  const auto& [factor, turns] = series;
   const Type type = factor.type;
   if (type.is_in(Base::Mod)) {
-    std::string seeds = fmt::format("{}u", residue(type, as_multiplier(type, factor.coefficient)));
+    std::string seeds = fmt::format("{}u", residue(type, as_multiplier(type, factor.at(1))));
     for (const Turn turn : turns) seeds += fmt::format(", {}u", modular_root(type, turn));
     return seeds;
   }
   const auto literal = [](Precise seed) {
     return fmt::format("{{{:.24e}L, {:.24e}L}}", seed.real(), seed.imag());
   };
-  std::string seeds = literal(precise(type, factor.coefficient));
+  std::string seeds = literal(precise(type, factor.coefficient) * complex_root(factor.turn));
   for (const Turn turn : turns) seeds += ", " + literal(complex_root(turn));
   return seeds;
 }

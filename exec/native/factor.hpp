@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "rewriter/values/value.hpp"
 
@@ -28,13 +28,24 @@ struct Factor {
   Value at(std::uint64_t position) const;
   // Empty as for constant().
   std::optional<Factor> times(const Factor& other) const;
+  // For factors that are known to be moderate.
+  Factor operator*(const Factor& other) const;
   Factor inverse() const;
+  Factor conjugate() const;
+  friend bool operator==(const Factor&, const Factor&) = default;
 };
 
 // The form in which the runtime's scale() takes a multiplier.
 Value as_multiplier(Type type, const Value& value);
 
-// The initialisers of the runtime's seeds for a table of coefficient times each product of some of `turns`.
-std::string table_seeds(const Factor& factor, std::span<const Turn> turns);
+// `first` at position 1, times each product of some of `turns`.
+struct Series {
+  Factor first;
+  std::vector<Turn> turns;
+  friend bool operator==(const Series&, const Series&) = default;
+};
+
+// The initialisers of the runtime's seeds for a table of it.
+std::string table_seeds(const Series& series);
 
 }  // namespace tiezip::native

@@ -80,6 +80,16 @@ class FormulaWriter {
     return outputs;
   }
 
+  std::array<Name, 2> butterfly(const Name& a, const Name& b, const Factor& factor) {
+    const std::vector<Operand> operands = {{factor.type, a}, {factor.type, scale(b, factor)}};
+    return {sum(Op::Add, operands), sum(Op::Subtract, operands)};
+  }
+
+  Name product_by(const Name& name, const Factor& factor) { return scale(name, factor); }
+  Name product_by(Type type, const Name& name, const Name& multiplier) {
+    return times(type, name, multiplier);
+  }
+
  private:
   Operand evaluate(const Instruction& instruction, const std::vector<Name>& inputs) {
     const Type type = instruction.type;
@@ -153,10 +163,8 @@ class FormulaWriter {
     if (op == Op::Multiply) return product(first, last);
     if (op == Op::Divide && last.factor)
       return product(first, {.type = last.type, .factor = last.factor->inverse()});
-    if (op == Op::Conj && first.factor) {
-      const Value conjugate = apply(op, {&first.type, 1}, {&first.factor->coefficient, 1}, first.type);
-      return Operand{.type = first.type, .factor = Factor{first.type, conjugate, -first.factor->turn}};
-    }
+    if (op == Op::Conj && first.factor)
+      return Operand{.type = first.type, .factor = first.factor->conjugate()};
     if (op == Op::Power && last.constant) {
       const auto exponent = convert(*last.constant, last.type, Base::Int).as<Integer>();
       if (exponent > 0 && exponent <= kLargestUnrolledExponent) return power(first, exponent.low_bits());
@@ -237,6 +245,20 @@ class FormulaWriter {
 std::vector<Name> write_formula(KernelText& text, const Formula& formula, const std::vector<Name>& inputs,
                                 const Positions& positions, Liberties liberties) {
   return FormulaWriter(text, positions, liberties).write(formula, inputs);
+}
+
+std::array<Name, 2> write_butterfly(KernelText& text, const Name& a, const Name& b, const Factor& factor,
+                                    Liberties liberties) {
+  return FormulaWriter(text, {.known = {1}}, liberties).butterfly(a, b, factor);
+}
+
+Name write_product(KernelText& text, const Name& name, const Factor& factor, Liberties liberties) {
+  return FormulaWriter(text, {.known = {1}}, liberties).product_by(name, factor);
+}
+
+Name write_product(KernelText& text, Type type, const Name& name, const Name& multiplier,
+                   Liberties liberties) {
+  return FormulaWriter(text, {}, liberties).product_by(type, name, multiplier);
 }
 
 }  // namespace tiezip::native

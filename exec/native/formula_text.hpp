@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "exec/native/factor.hpp"
@@ -29,5 +30,13 @@ struct Liberties {
 // Writes the formula on vectors and returns its outputs.
 std::vector<Name> write_formula(KernelText& text, const Formula& formula, const std::vector<Name>& inputs,
                                 const Positions& positions, Liberties liberties = {});
+
+// a + w b and a - w b, where w is the factor at position 1.
+std::array<Name, 2> write_butterfly(KernelText& text, const Name& a, const Name& b, const Factor& factor,
+                                    Liberties liberties);
+// Likewise w times a vector.
+Name write_product(KernelText& text, const Name& name, const Factor& factor, Liberties liberties);
+Name write_product(KernelText& text, Type type, const Name& name, const Name& multiplier,
+                   Liberties liberties);
 
 }  // namespace tiezip::native

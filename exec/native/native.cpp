@@ -155,10 +155,6 @@ NativeKernel::~NativeKernel() = default;
 
 double NativeKernel::compile_seconds() const { return loaded_->library.compile_seconds; }
 
-bool NativeKernel::has_threads() const {
-  return reinterpret_cast<bool (*)()>(loaded_->library.symbol("tiezip_has_threads"))();
-}
-
 NativeOutcome NativeKernel::run_on_words(std::span<void* const> columns, int threads) {
   const int status = loaded_->rows == loaded_->rows_in_run
                          ? loaded_->run(loaded_->state.get(), columns.data(), threads)

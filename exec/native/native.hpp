@@ -51,8 +51,6 @@ class NativeKernel {
 
   // 0 if it came from the cache.
   double compile_seconds() const;
-  // False if the compiler has no OpenMP library, so that every run is on one thread.
-  bool has_threads() const;
 
   // The columns are the inputs and outputs of Plan::main, in order. With one row an output may be one of the
   // inputs, and no other input is changed. It may be called again, but not from two threads at once.

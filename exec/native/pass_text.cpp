@@ -7,20 +7,10 @@
 #include "exec/native/loose.hpp"
 #include "exec/native/pass_steps.hpp"
 #include "exec/native/position_text.hpp"
+#include "exec/native/radix.hpp"
 
 namespace tiezip::native {
 namespace {
-
-Index position_of(const Action& action) {
-  Index position;
-  for (int bit = 0; bit < std::ssize(action.position); ++bit) {
-    const int dimension = action.position[bit];
-    position.bits.resize(std::max<std::size_t>(position.bits.size(), dimension + 1), Index::kNone);
-    position.bits[dimension] = bit;
-    position.origin |= Mask{has(action.flips, dimension)} << bit;
-  }
-  return position;
-}
 
 long signed_stride(const Place& place, int dimension) {
   const long stride = place.strides[dimension];
@@ -34,6 +24,7 @@ class PassWriter {
         placed_(placed),
         text_(program.lane_bits()),
         steps_(steps_of(placed.pass)),
+        radices_(radices_of(steps_, program.target())),
         loops_(placed.loop),
         vectors_(std::size_t{1} << placed.pass.registers.size()) {
     loops_.insert(loops_.end(), placed.block.begin(), placed.block.end());
@@ -81,8 +72,9 @@ class PassWriter {
     return fmt::format("{} + {}", base, name);
   }
 
-  static std::string_view suffix(const Place& place, Type atom) {
-    return place.is_split && atom.is_in(kComplexFloats) ? "_split" : "";
+  std::string_view suffix(const Place& place, Type atom) const {
+    if (!atom.is_in(kComplexFloats)) return "";
+    return place.is_split ? "_split" : placed_.pass.splits_locally ? "_locally" : "";
   }
 
   void prefetch(const std::string& address, const Place& place, bool writes) {
@@ -144,6 +136,10 @@ class PassWriter {
 
   void exchange(const PassStep& step, std::size_t low, std::size_t high) {
     if (has(step.action->flips, *step.action->across)) std::swap(low, high);
+    for (const Radix& radix : radices_) {
+      if (&step >= &radix.steps.front() && &step <= &radix.steps.back())
+        return exchange_within(radix, step, low, high);
+    }
     std::vector<Name> inputs = vectors_[low];
     inputs.insert(inputs.end(), vectors_[high].begin(), vectors_[high].end());
     const std::vector<Name> outputs = apply(step, inputs, low);
@@ -152,18 +148,40 @@ class PassWriter {
     vectors_[high].assign(outputs.begin() + std::ssize(outputs) / 2, outputs.end());
   }
 
+  void exchange_within(const Radix& radix, const PassStep& step, std::size_t low, std::size_t high) {
+    const auto multiply = [&](const std::vector<Twiddle>& twiddles) {
+      for (const std::size_t vector : {low, high}) {
+        vectors_[vector][0] = write_twiddled(program_, text_, vectors_[vector][0], twiddles,
+                                             {step.lanes, step.registers, loops_, vector}, liberties(step));
+      }
+    };
+    if (&step == &radix.steps.front()) multiply(radix.before);
+    const auto [sum, difference] =
+        write_butterfly(text_, vectors_[low][0], vectors_[high][0],
+                        radix.ratios[&step - radix.steps.data()][low], liberties(step));
+    vectors_[low] = {sum};
+    vectors_[high] = {difference};
+    if (&step == &radix.steps.back()) multiply(radix.after);
+  }
+
   std::vector<Name> apply(const PassStep& step, const std::vector<Name>& inputs, std::size_t vector) {
+    return write_formula_at(program_, text_, *step.action->formula, inputs, position_of(*step.action),
+                            {step.lanes, step.registers, loops_, vector}, liberties(step));
+  }
+
+  Liberties liberties(const PassStep& step) const {
     const bool fuses = step.action->across && decide(true, program_.target().choices.fuses);
-    return write_formula_at(
-        program_, text_, *step.action->formula, inputs, position_of(*step.action),
-        {step.lanes, step.registers, loops_, vector},
-        {.leaves_residues_loose = true, .subtracts_aside = fuses, .fuses_butterflies = fuses});
+    const bool multiplies =
+        std::ranges::count(step.action->formula->code, Op::Multiply, &Instruction::op) > 0;
+    return {
+        .leaves_residues_loose = true, .subtracts_aside = fuses && !multiplies, .fuses_butterflies = fuses};
   }
 
   Program& program_;
   const PlacedPass& placed_;
   KernelText text_;
   std::vector<PassStep> steps_;
+  std::vector<Radix> radices_;
   Dimensions loops_;
   std::vector<std::vector<Name>> vectors_;  // the atoms at each setting of the register dimensions
   std::map<std::pair<Buffer, long>, std::string> offsets_;

@@ -53,15 +53,33 @@ Dimensions far_dimensions(const Sweep& sweep, const Row& row, const Target& targ
   return far;
 }
 
+// Whether every atom that the sweep loads or stores is of one complex type, with more than 16 bytes of each
+// part.
+bool splits_locally(const Sweep& sweep, Row row, int lane_bits) {
+  const Row result = sweep.actions.empty() ? row : sweep.actions.back().result();
+  if (row.empty()) return false;
+  row.insert(row.end(), result.begin(), result.end());
+  return row[0].is_in(kComplexFloats) && atom_bytes(row[0]) << lane_bits > 32 &&
+         std::ranges::count(row, row[0]) == std::ssize(row);
+}
+
+// The lanes of a vector that is loaded from, or stored to, a list in that order.
+Dimensions lanes_for(Dimensions order, int lane_bits, const Row& row, bool is_local) {
+  order.resize(lane_bits);
+  if (is_local) std::rotate(order.begin() + (row[0] == Base::C64 ? 1 : 0), order.end() - 1, order.end());
+  return order;
+}
+
 class Cutter {
  public:
   Cutter(const Sweep& sweep, Row row, int lane_bits, const Target& target)
       : order_(sweep.order),
         far_(far_dimensions(sweep, row, target)),
         far_bits_(3 + target.choices.far_registers),
-        final_lanes_(order_.begin(), order_.begin() + lane_bits),
+        splits_locally_(splits_locally(sweep, row, lane_bits)),
+        final_lanes_(lanes_for(order_, lane_bits, row, splits_locally_)),
         rest_(sweep.actions),
-        lanes_(first_dimensions(lane_bits)),
+        lanes_(lanes_for(first_dimensions(lane_bits), lane_bits, row, splits_locally_)),
         row_(std::move(row)) {}
 
   bool is_done() const { return rest_.empty() && lanes_ == final_lanes_; }
@@ -76,7 +94,7 @@ class Cutter {
 
   Pass next(int register_bits) {
     register_bits_ = register_bits;
-    Pass pass{.lanes_in = lanes_, .row_in = row_};
+    Pass pass{.lanes_in = lanes_, .row_in = row_, .splits_locally = splits_locally_};
     take_actions(pass);
     settle_lanes(pass);
     // An exchange across lanes needs a second vector to trade them with.
@@ -127,6 +145,7 @@ class Cutter {
   Dimensions order_;
   Dimensions far_;
   int far_bits_;  // the most of those in a pass
+  bool splits_locally_;
   Dimensions final_lanes_;
   int register_bits_ = 0;
   std::span<const Action> rest_;
@@ -169,7 +188,9 @@ std::vector<Pass> cut_into_passes(const Sweep& sweep, Row row, int lane_bits, co
     while (bits > 2 && cutter.count(bits - 1) <= cutter.count(bits)) --bits;
     passes.push_back(cutter.next(bits));
   } while (!cutter.is_done());
-  passes.back().lane_flips = static_cast<int>(sweep.flipped_bits() % (1 << lane_bits));
+  Pass& last = passes.back();
+  for (int bit = 0; bit < lane_bits; ++bit)
+    last.lane_flips |= has(sweep.flips, last.lanes_out[bit]) ? 1 << bit : 0;
   return passes;
 }
 

@@ -19,6 +19,9 @@ struct Pass {
   Row row_in;
   Row row_out;
   int lane_flips = 0;  // lane i is stored as lane i xor this
+  // Whether complex atoms are split and joined by shuffles within 16 bytes, which are the cheapest. They take
+  // the top dimension of a vector for the top lane bit of those 16 bytes.
+  bool splits_locally = false;
 };
 
 // An estimate, for one vector.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "exec/plan/editing.hpp"
+
 namespace tiezip::native {
 namespace {
 
@@ -9,24 +11,82 @@ namespace {
 // with the lanes, and one over the rest, without them.
 constexpr std::size_t kFineBits = 3;
 
+// Reads tables of twiddles, each laid out in the order in which it is read.
+class TableReader {
+ public:
+  TableReader(Program& program, KernelText& text, const Tiling& tiling)
+      : program_(program), text_(text), tiling_(tiling) {}
+
+  // One of some twiddles that share a table. None turns with a register dimension.
+  Name read(std::vector<Twiddle> twiddles, std::size_t which) {
+    const Type type = twiddles[0].constant.type;
+    const auto is_idle = [&](int dimension) {
+      return std::ranges::none_of(twiddles,
+                                  [&](const Twiddle& each) { return each.turns.contains(dimension); });
+    };
+    const Dimensions lanes = std::ranges::all_of(tiling_.lanes, is_idle) ? Dimensions() : tiling_.lanes;
+    Dimensions fine = tiling_.loops;
+    std::erase_if(fine, is_idle);
+    const long bytes = atom_bytes(type) << (lanes.size() + tiling_.registers.size() + fine.size());
+    if (bytes <= largest_table(type) || fine.size() <= kFineBits)
+      return look_up(twiddles, which, lanes, fine);
+    const Dimensions coarse(fine.begin() + kFineBits, fine.end());
+    fine.resize(kFineBits);
+    const Name near = look_up(twiddles, which, lanes, fine);
+    for (Twiddle& twiddle : twiddles) twiddle.constant = Factor::root(type, 0);
+    return text_.call(type, "scale", {near, look_up(twiddles, which, {}, coarse)});
+  }
+
+ private:
+  // A modular product costs more than a complex one, so its table may be larger.
+  long largest_table(Type type) const {
+    const Target& target = program_.target();
+    return scaled(type.is_in(Base::Mod) ? 16 * target.second_cache_bytes : 2 * target.first_cache_bytes,
+                  target.choices.table);
+  }
+
+  Name look_up(const std::vector<Twiddle>& twiddles, std::size_t which, const Dimensions& lanes,
+               const Dimensions& rows) {
+    const Type type = twiddles[0].constant.type;
+    std::vector<Series> distinct;
+    std::vector<std::size_t> places;
+    for (const Twiddle& twiddle : twiddles) {
+      Series series{twiddle.constant};
+      for (const Dimensions* part : {&lanes, &rows}) {
+        for (const int dimension : *part)
+          series.turns.push_back(twiddle.turns.contains(dimension) ? twiddle.turns.at(dimension) : 0);
+      }
+      places.push_back(place_in(distinct, series));
+    }
+    const std::string table = text_.pointer(type, program_.table(text_, distinct, 1 << lanes.size()), false);
+    const std::string row = text_.cursor(strides_over(tiling_.loops, [&](int dimension) {
+      return has(rows, dimension) ? 1L << place_of(rows, dimension) : 0;
+    }));
+    const char* load = lanes.empty() ? "load_one" : type.is_in(kComplexFloats) ? "load_split" : "load";
+    const Name base =
+        text_.value(fmt::format("anchor({} + {} * {})", table, row, distinct.size() << lanes.size()));
+    return text_.call(type, load, {fmt::format("{} + {}", base, places[which] << lanes.size())});
+  }
+
+  Program& program_;
+  KernelText& text_;
+  const Tiling& tiling_;
+};
+
 class PositionWriter {
  public:
   PositionWriter(Program& program, KernelText& text, const Index& position, const Tiling& tiling)
-      : program_(program),
-        text_(text),
-        position_(position),
-        lanes_(tiling.lanes),
-        registers_(tiling.registers),
-        loops_(tiling.loops),
-        vector_(tiling.vector) {}
+      : tables_(program, text, tiling), text_(text), position_(position), tiling_(tiling) {}
 
   Positions positions() {
     Positions positions{.counter = (position_.origin | position_.used()) >> 31 == 0 ? Base::I32 : Base::I64};
-    const long first = static_cast<long>(position_.origin) + position_.offset(registers_, vector_);
+    const long first =
+        static_cast<long>(position_.origin) + position_.offset(tiling_.registers, tiling_.vector);
     for (int lane = 0; lane < text_.lanes(); ++lane)
-      positions.known.push_back(first + position_.offset(lanes_, lane));
-    if (std::ranges::all_of(loops_, [&](int dimension) { return weight(dimension) == 0; })) return positions;
-    positions.moving = [this] { return text_.cursor(position_.strides(loops_)); };
+      positions.known.push_back(first + position_.offset(tiling_.lanes, lane));
+    if (std::ranges::all_of(tiling_.loops, [&](int dimension) { return weight(dimension) == 0; }))
+      return positions;
+    positions.moving = [this] { return text_.cursor(position_.strides(tiling_.loops)); };
     positions.multiplier = [this](const Factor& factor) { return multiplier(factor); };
     return positions;
   }
@@ -36,73 +96,65 @@ class PositionWriter {
   std::uint64_t weight(int dimension) const { return position_.stride(dimension); }
 
   Name multiplier(const Factor& factor) {
-    const auto is_idle = [&](int dimension) { return factor.turn * weight(dimension) == 0; };
+    std::vector<Twiddle> entries = {{{factor.type, factor.coefficient, factor.turn * position_.origin}}};
+    for (const Dimensions* part : {&tiling_.lanes, &tiling_.loops}) {
+      for (const int dimension : *part) entries[0].turn_by(dimension, factor.turn * weight(dimension));
+    }
     // A complex quarter turn is free, so it needs no entries.
-    Dimensions entries;
     std::size_t entry = 0;
     Turn quarters = 0;
-    for (std::size_t bit = 0; bit < registers_.size(); ++bit) {
-      const Turn turn = factor.turn * weight(registers_[bit]);
+    for (std::size_t bit = 0; bit < tiling_.registers.size(); ++bit) {
+      const Turn turn = factor.turn * weight(tiling_.registers[bit]);
+      const std::size_t side = tiling_.vector >> bit & 1;
       if (turn == 0 || (factor.type.is_in(kComplexFloats) && turn % kQuarterTurn == 0)) {
-        quarters += (vector_ >> bit & 1) * turn;
-      } else {
-        entry |= (vector_ >> bit & 1) << entries.size();
-        entries.push_back(registers_[bit]);
+        quarters += side * turn;
+        continue;
+      }
+      entry += side * entries.size();
+      for (Twiddle twiddle : std::vector(entries)) {
+        twiddle.constant.turn += turn;
+        entries.push_back(twiddle);
       }
     }
-    const Dimensions lanes = std::ranges::all_of(lanes_, is_idle) ? Dimensions() : lanes_;
-    Dimensions fine = loops_;
-    std::erase_if(fine, is_idle);
-    Dimensions coarse;
-    const long bytes = atom_bytes(factor.type) << (lanes.size() + registers_.size() + fine.size());
-    if (bytes > largest_table(factor.type) && fine.size() > kFineBits) {
-      coarse.assign(fine.begin() + kFineBits, fine.end());
-      fine.resize(kFineBits);
-    }
-    const Factor from_origin{factor.type, factor.at(position_.origin), factor.turn};
-    Name name = look_up(from_origin, lanes, entries, entry, fine);
-    if (!coarse.empty()) {
-      const Factor unit{factor.type, number(factor.type, Rational(1)), factor.turn};
-      name = text_.call(factor.type, "scale", {name, look_up(unit, {}, {}, 0, coarse)});
-    }
+    Name name = tables_.read(entries, entry);
     for (; quarters != 0; quarters -= kQuarterTurn) name = text_.call(factor.type, "times_minus_i", {name});
     return name;
   }
 
-  // A modular product costs more than a complex one, so its table may be larger.
-  long largest_table(Type type) const {
-    const Target& target = program_.target();
-    return scaled(type.is_in(Base::Mod) ? 16 * target.second_cache_bytes : 2 * target.first_cache_bytes,
-                  target.choices.table);
-  }
-
-  // An entry of the table over some dimensions, which is laid out in the order in which it is read.
-  Name look_up(const Factor& factor, const Dimensions& lanes, const Dimensions& entries, std::size_t entry,
-               const Dimensions& rows) {
-    std::vector<Turn> turns;
-    for (const Dimensions* part : {&lanes, &entries, &rows}) {
-      for (const int dimension : *part) turns.push_back(factor.turn * weight(dimension));
-    }
-    const std::string table =
-        text_.pointer(factor.type, program_.table(text_, factor, turns, 1 << lanes.size()), false);
-    const std::string row = text_.cursor(strides_over(
-        loops_, [&](int dimension) { return has(rows, dimension) ? 1L << place_of(rows, dimension) : 0; }));
-    const char* load = lanes.empty() ? "load_one" : factor.type.is_in(kComplexFloats) ? "load_split" : "load";
-    const Name base =
-        text_.value(fmt::format("anchor({} + {} * {})", table, row, 1 << (lanes.size() + entries.size())));
-    return text_.call(factor.type, load, {fmt::format("{} + {}", base, entry << lanes.size())});
-  }
-
-  Program& program_;
+  TableReader tables_;
   KernelText& text_;
   const Index& position_;
-  const Dimensions& lanes_;
-  const Dimensions& registers_;
-  const Dimensions& loops_;
-  std::size_t vector_;
+  const Tiling& tiling_;
 };
 
 }  // namespace
+
+void Twiddle::turn_by(int dimension, Turn turn) {
+  if ((turns[dimension] += turn) == 0) turns.erase(dimension);
+}
+
+Index position_of(const Action& action) {
+  Index position;
+  for (int bit = 0; bit < std::ssize(action.position); ++bit) {
+    const int dimension = action.position[bit];
+    position.bits.resize(std::max<std::size_t>(position.bits.size(), dimension + 1), Index::kNone);
+    position.bits[dimension] = bit;
+    position.origin |= Mask{has(action.flips, dimension)} << bit;
+  }
+  return position;
+}
+
+Name write_twiddled(Program& program, KernelText& text, const Name& name,
+                    const std::vector<Twiddle>& twiddles, const Tiling& tiling, Liberties liberties) {
+  const Twiddle& own = twiddles[tiling.vector];
+  if (own.turns.empty()) return write_product(text, name, own.constant, liberties);
+  std::vector<Twiddle> turning;
+  std::ranges::copy_if(twiddles, std::back_inserter(turning),
+                       [](const Twiddle& each) { return !each.turns.empty(); });
+  const Name multiplier =
+      TableReader(program, text, tiling).read(turning, std::ranges::find(turning, own) - turning.begin());
+  return write_product(text, own.constant.type, name, multiplier, liberties);
+}
 
 std::vector<Name> write_formula_at(Program& program, KernelText& text, const Formula& formula,
                                    const std::vector<Name>& inputs, const Index& position,

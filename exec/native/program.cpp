@@ -14,6 +14,8 @@ namespace {
 constexpr long kSharedBytes = 128 << 10;
 // Likewise for a task, in statements run.
 constexpr double kTaskWork = 1 << 16;
+// And for claiming some blocks of a loop.
+constexpr double kClaimWork = 1 << 15;
 
 // A complex atom takes a vector for each part.
 long lane_bytes(Type atom) { return atom_bytes(atom) / (atom.is_in(kComplexFloats) ? 2 : 1); }
@@ -88,18 +90,22 @@ int Program::array(Buffer buffer, const Row& row, std::size_t atom, long element
   return entry->second;
 }
 
-int Program::table(const KernelText& kernel, const Factor& factor, std::span<const Turn> turns, int lanes) {
-  const std::string type = class_of(factor.type);
-  const std::string seeds = table_seeds(factor, turns);
+int Program::table(const KernelText& kernel, std::span<const Series> series, int lanes) {
+  const Type atom = series[0].first.type;
+  const std::string type = class_of(atom);
+  const std::size_t bits = series[0].turns.size();
+  std::vector<std::string> each(series.size());
+  std::ranges::transform(series, each.begin(), table_seeds);
+  const std::string seeds = fmt::to_string(fmt::join(each, ",\n  "));
   const auto [entry, is_new] =
       tables_.try_emplace(fmt::format("{} {} {}", type, lanes, seeds), arrays_.size());
   if (is_new) {
-    definitions_[kernel.lanes()] +=
-        fmt::format("\nconst {0}::Seed kSeeds{1}[] = {{{2}}};\nconstexpr auto kFill{1} = fill_table<{0}>;\n",
-                    type, entry->second, seeds);
-    add_array({"kTeam", atom_bytes(factor.type) << turns.size(),
+    definitions_[kernel.lanes()] += fmt::format(
+        "\nconst {0}::Seed kSeeds{1}[] = {{{2}}};\nconstexpr auto kFill{1} = fill_table<{0}, {3}>;\n", type,
+        entry->second, seeds, series.size());
+    add_array({"kTeam", atom_bytes(atom) * std::ssize(series) << bits,
                fmt::format(", lanes{0}::kFill{1}, {2}, lanes{0}::kSeeds{1}, {3}", kernel.lanes(),
-                           entry->second, lanes, turns.size())});
+                           entry->second, lanes, bits)});
   }
   return entry->second;
 }
@@ -171,6 +177,9 @@ NodeId Program::repeat(int bits, const std::vector<NodeId>& children, long bytes
   if (is_worth_sharing(bytes)) shared_loops_.add_blocks(bits, footprints);
   const NodeId node = parent("kRepeat", is_worth_sharing(bytes), bits, children, std::ldexp(1, bits));
   nodes_[node].footprints = folded(footprints, bits);
+  const double least_share =
+      std::ceil(std::ldexp(kClaimWork, bits) / std::max(nodes_[node].work, kClaimWork));
+  nodes_[node].rest += fmt::format(", nullptr, {:.0f}", least_share);
   return node;
 }
 

@@ -67,8 +67,9 @@ class Program {
   // The bytes of each array that holds the stage's list. Its call binds them.
   const std::map<int, long>& stage_lists() const { return stage_lists_; }
 
-  // An array of multipliers, as table_seeds() describes it, which a kernel reads `lanes` at a time.
-  int table(const KernelText& kernel, const Factor& factor, std::span<const Turn> turns, int lanes);
+  // An array of multipliers, which a kernel reads `lanes` at a time. It holds that many of each series in
+  // turn.
+  int table(const KernelText& kernel, std::span<const Series> series, int lanes);
   int route_table(const RouteStep& route);
 
   NodeId pass(const KernelText::Finished& kernel);

@@ -12,6 +12,7 @@ Target this_machine(const NativeOptions& options) {
   if (__builtin_cpu_supports("avx2")) target.vector_bytes = 32;
   if (__builtin_cpu_supports("avx512bw") && options.vector_bytes != 32)
     target = {.vector_bytes = 64, .vector_registers = 32};
+  target.has_separate_adders = __builtin_cpu_is("amd");
 #else
   target.vector_registers = 32;
 #endif

@@ -10,6 +10,7 @@ namespace tiezip::native {
 struct Target {
   int vector_bytes = 16;
   int vector_registers = 16;
+  bool has_separate_adders = false;  // which work beside the multipliers, at their width
   long first_cache_bytes = 32 << 10;
   long second_cache_bytes = 512 << 10;
   int row_bits = 0;  // it runs on 2^row_bits lists, which lie one after another in each column

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 #include <sstream>
@@ -69,6 +70,23 @@ Choices recall(const std::optional<fs::path>& path) try {
   return {};
 }
 
+// The likeliest first, as time is short: a knob's next value comes after the first of a few more knobs. A
+// last 0 takes a change back.
+std::vector<std::pair<int Choices::*, int>> trials(int threads) {
+  constexpr std::size_t kDelay = 4;
+  std::multimap<std::size_t, std::pair<int Choices::*, int>> by_rank;
+  for (std::size_t place = 0; place < kKnobs.size(); ++place) {
+    const Knob& knob = kKnobs[place];
+    if (knob.member == &Choices::sharing && threads == 1) continue;
+    for (std::size_t i = 0; i <= knob.values.size(); ++i)
+      by_rank.insert({place + kDelay * i, {knob.member, i < knob.values.size() ? knob.values[i] : 0}});
+  }
+  std::vector<std::pair<int Choices::*, int>> in_order;
+  in_order.reserve(by_rank.size());
+  for (const auto& [rank, trial] : by_rank) in_order.push_back(trial);
+  return in_order;
+}
+
 class Tuner {
  public:
   Tuner(const Plan& plan, const NativeOptions& options, const TuningLimits& limits)
@@ -87,13 +105,10 @@ class Tuner {
     consider(remembered);
     for (std::optional<Choices> before; before != best_ && has_time();) {
       before = best_;
-      for (const Knob& knob : kKnobs) {
-        if (knob.member == &Choices::sharing && options_.threads == 1) continue;
-        for (const int value : {0, knob.values[0], knob.values[1], knob.values[2]}) {
-          Choices candidate = best_;
-          candidate.*knob.member = value;
-          if (candidate != best_ && has_time()) consider(candidate);
-        }
+      for (const auto& [member, value] : trials(options_.threads)) {
+        Choices candidate = best_;
+        candidate.*member = value;
+        if (candidate != best_ && has_time()) consider(candidate);
       }
     }
     return best_;

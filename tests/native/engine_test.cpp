@@ -58,16 +58,6 @@ TEST_CASE("a full cache loses the entries that have gone unused longest", "[engi
   CHECK(is_native_cached(squares("u16")));
 }
 
-TEST_CASE("a compiler without OpenMP gives a kernel that says so", "[engine]") {
-  const TempFolder folder;
-  const fs::path script = folder.write(
-      "cxx", "#!/bin/sh\ncase \"$*\" in *-fopenmp*) echo no openmp; exit 1;; esac\nexec c++ \"$@\"\n");
-  fs::permissions(script, fs::perms::owner_all);
-  const Variable cache("TIEZIP_CACHE", folder.path("cache"));
-  const Variable compiler("CXX", script);
-  CHECK_FALSE(NativeKernel(squares("i8")).has_threads());
-}
-
 TEST_CASE("shared work with a race is refused", "[engine]") {
   using native::Footprint;
   const auto check = [](auto add) {

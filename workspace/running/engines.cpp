@@ -123,7 +123,7 @@ class NativeRunner : public Runner {
   void report(RunResult& result) const override {
     result.engine = Engine::Native;
     result.traffic = scheduled_traffic(plan_);
-    result.threads = kernel_->has_threads() ? threads_ : 1;
+    result.threads = threads_;
     result.compile_seconds = kernel_->compile_seconds();
   }
 

@@ -1,21 +1,21 @@
 R"runtime(
-// Memory and threads.
+// Memory, and the walk over the schedule.
 
 constexpr int kArrayCount = sizeof kArrays / sizeof *kArrays;
-constexpr int kMostThreads = 1024;
 
 struct Worker {
   void* arrays[kArrayCount];
   char* scratch;
-  char* stack;  // what is free of it while the thread waits for tasks
 };
 
 struct State {
   Worker* workers[kMostThreads];
+  char* stacks[kMostThreads];
   char* memory;
   void* copies[kColumnCount];  // of inputs that are outputs too
   int threads;
   bool overflowed;
+  Team team;
 };
 
 char* allocate(long bytes) {
@@ -28,9 +28,9 @@ char* allocate(long bytes) {
   return memory;
 }
 
-// Gives `worker` the arrays of one owner, and then a stack, out of one allocation. They start in different sets of
+// Gives a thread the arrays of one owner, and then a stack, out of one allocation. They start in different sets of
 // the cache.
-char* allocate(Worker& worker, Owner owner, long stack_bytes) {
+char* allocate(State& state, int thread, Owner owner, long stack_bytes) {
   const auto padded = [](long bytes) { return (bytes + 63) / 64 * 64 + 5 * 64; };
   long bytes = stack_bytes;
   for (const Array& array : kArrays) bytes += array.owner == owner ? padded(array.bytes) : 0;
@@ -40,18 +40,18 @@ char* allocate(Worker& worker, Owner owner, long stack_bytes) {
   for (int i = 0; i < kArrayCount; ++i) {
     const Array& array = kArrays[i];
     if (array.owner != owner) continue;
-    worker.arrays[i] = __builtin_memset(next, 0, array.bytes);
+    state.workers[thread]->arrays[i] = __builtin_memset(next, 0, array.bytes);
     if (array.fill) array.fill(next, array.lanes, array.seeds, array.bits);
     next += padded(array.bytes);
   }
-  worker.stack = next;
+  state.stacks[thread] = next;
   return memory;
 }
 
 bool hire(State& state, int thread) {
   Worker*& worker = state.workers[thread];
   if (!worker) worker = static_cast<Worker*>(__builtin_calloc(1, sizeof(Worker)));
-  if (worker && !worker->scratch) worker->scratch = allocate(*worker, kThread, thread == 0 ? 0 : kTaskStackBytes);
+  if (worker && !worker->scratch) worker->scratch = allocate(state, thread, kThread, thread == 0 ? 0 : kTaskStackBytes);
   return worker && worker->scratch;
 }
 
@@ -119,64 +119,42 @@ template <int N> bool run_known(void** arrays, char* stack, long block, long ori
   }
 }
 
-#ifdef _OPENMP
-constexpr bool kHasThreads = true;
-
-void note(State* state, bool overflowed) {
-  if (overflowed) __atomic_store_n(&state->overflowed, true, __ATOMIC_RELAXED);
+void note(State& state, bool overflowed) {
+  if (overflowed) __atomic_store_n(&state.overflowed, true, __ATOMIC_RELAXED);
 }
 
-void run_shared(State* state, const Node* node, void** arrays, char* stack, long origin, bool in_tasks);
-
-// One child, or one share of the blocks, with this thread's own scratch and stack.
-__attribute__((noinline)) void run_part(State* state, const Node* node, void* const* given, long origin, long part,
-                                        long parts) {
-  const Worker& worker = *state->workers[omp_get_thread_num()];
-  void* arrays[kArrayCount];
-  for (int i = 0; i < kArrayCount; ++i) arrays[i] = kArrays[i].owner == kThread ? worker.arrays[i] : given[i];
-  if (node->shape == kRepeat) {
-    for (long block = (part << node->bits) / parts; block < ((part + 1) << node->bits) / parts; ++block) {
-      note(state, run_children(*node, arrays, nullptr, block, origin));
-    }
-    return;
-  }
-  if (node->shape == kFork) origin += part << node->bits;
-  run_shared(state, kNodes + kChildren[node->first + part], arrays, worker.stack, origin, true);
-}
-
-// Blocks are dealt out evenly. Calls and the halves of a fork may be unequal, so from there on work goes out as
-// tasks. A thread that waits takes only tasks that descend from its own, so its stack is no deeper than alone.
-__attribute__((noinline)) void run_shared(State* state, const Node* node, void** arrays, char* stack, long origin,
-                                          bool in_tasks) {
-  const int threads = state->threads;
-  if (!node->is_worth_sharing) {
-    note(state, run_alone(*node, arrays, stack, 0, origin));
-  } else if (node->shape == kEither) {
-    run_shared(state, kNodes + kChildren[node->first + 1], arrays, stack, origin, in_tasks);
-  } else if (node->shape == kBind || (node->shape == kRepeat && node->bits == 0)) {
-    if (node->shape == kBind) stack = bind(*node, arrays, stack);
-    for (int i = 0; i < node->count; ++i) {
-      run_shared(state, kNodes + kChildren[node->first + i], arrays, stack, origin, in_tasks);
-    }
-  } else if (node->shape == kRepeat && !in_tasks) {
-#pragma omp parallel for num_threads(threads)
-    for (int part = 0; part < threads; ++part) run_part(state, node, arrays, origin, part, threads);
-  } else if (!in_tasks) {
-#pragma omp parallel num_threads(threads)
-    if (omp_get_thread_num() == 0) run_shared(state, node, arrays, stack, origin, true);
+// Offers the team each loop over blocks, and each group of calls or halves, that is worth sharing.
+__attribute__((noinline)) void run_shared(State& state, int thread, const Node& node, void** arrays, char* stack,
+                                          long origin, const Offer* parent) {
+  const int* const children = kChildren + node.first;
+  if (!node.is_worth_sharing) {
+    note(state, run_alone(node, arrays, stack, 0, origin));
+  } else if (node.shape == kEither) {
+    run_shared(state, thread, kNodes[children[1]], arrays, stack, origin, parent);
+  } else if (node.shape == kBind || (node.shape == kRepeat && node.bits == 0)) {
+    if (node.shape == kBind) stack = bind(node, arrays, stack);
+    for (int i = 0; i < node.count; ++i) run_shared(state, thread, kNodes[children[i]], arrays, stack, origin, parent);
   } else {
-    Worker& worker = *state->workers[omp_get_thread_num()];
-    char* const before = worker.stack;
-    worker.stack = stack;
-    const int parts = node->shape == kRepeat ? threads : node->count;
-#pragma omp taskloop grainsize(1)
-    for (int part = 0; part < parts; ++part) run_part(state, node, arrays, origin, part, parts);
-    worker.stack = before;
+    const long turns = node.shape == kRepeat ? 1L << node.bits : node.count;
+    const long even = (turns + state.threads - 1) / state.threads;
+    Offer offer{&node, arrays, origin, 0, turns, node.least_share < even ? node.least_share : even, parent};
+    state.team.work(state, thread, stack, &offer);
   }
 }
-#else
-constexpr bool kHasThreads = false;
-#endif
+
+// With this thread's own scratch and stack.
+[[maybe_unused]] void run_turns(State& state, int thread, char* stack, const Offer& offer, long first, long end) {
+  const Node& node = *offer.node;
+  void* arrays[kArrayCount];
+  for (int i = 0; i < kArrayCount; ++i) {
+    arrays[i] = kArrays[i].owner == kThread ? state.workers[thread]->arrays[i] : offer.arrays[i];
+  }
+  if (node.shape != kRepeat) {
+    const long origin = offer.origin + (node.shape == kFork ? first << node.bits : 0);
+    return run_shared(state, thread, kNodes[kChildren[node.first + first]], arrays, stack, origin, &offer);
+  }
+  for (long block = first; block < end; ++block) note(state, run_children(node, arrays, nullptr, block, offer.origin));
+}
 
 // An input that is an output too is read from a copy. False when memory runs out.
 bool take_columns(State& state, void* const* columns) {
@@ -195,6 +173,7 @@ bool take_columns(State& state, void* const* columns) {
 
 void destroy(void* made) {
   State* state = static_cast<State*>(made);
+  if (kNodes[kRoot].is_worth_sharing) state->team.dismiss();
   for (Worker* worker : state->workers) {
     if (worker) __builtin_free(worker->scratch);
     __builtin_free(worker);
@@ -208,7 +187,7 @@ void destroy(void* made) {
 void* create() {
   State* state = static_cast<State*>(__builtin_calloc(1, sizeof(State)));
   if (!state) return nullptr;
-  if (hire(*state, 0)) state->memory = allocate(*state->workers[0], kTeam, kStackBytes);
+  if (hire(*state, 0)) state->memory = allocate(*state, 0, kTeam, kStackBytes);
   if (state->memory) return state;
   destroy(state);
   return nullptr;
@@ -219,19 +198,17 @@ void* create() {
 int run(void* made, void* const* columns, int threads) {
   State& state = *static_cast<State*>(made);
   if (!take_columns(state, columns)) return 2;
-  Worker& first = *state.workers[0];
-#ifdef _OPENMP
-  const Node& root = kNodes[kRoot];
-  state.threads = 1;
-  while (root.is_worth_sharing && state.threads < threads && state.threads < kMostThreads && hire(state, state.threads)) {
-    ++state.threads;
+  void** const arrays = state.workers[0]->arrays;
+  if (kNodes[kRoot].is_worth_sharing && threads > 1) {
+    int hired = 1;
+    while (hired < threads && hired < kMostThreads && hire(state, hired)) ++hired;
+    state.threads = state.team.gather(state, state.stacks, hired);
+    if (state.threads > 1) {
+      state.overflowed = false;
+      run_shared(state, 0, kNodes[kRoot], arrays, state.stacks[0], 0, nullptr);
+      return state.overflowed;
+    }
   }
-  if (state.threads > 1) {
-    state.overflowed = false;
-    run_shared(&state, &root, first.arrays, first.stack, 0, false);
-    return state.overflowed;
-  }
-#endif
-  return run_known<kRoot>(first.arrays, first.stack, 0, 0);
+  return run_known<kRoot>(arrays, state.stacks[0], 0, 0);
 }
 )runtime"

@@ -116,7 +116,7 @@ template <class T> struct Complexes {
 
   static INLINE V make(R re, R im) { return {re, im}; }
   static INLINE V one() { return {R{} + 1, R{}}; }
-  static INLINE V load_split(const Atom* from) { return {read<R>(from), read<R>((const T*)from + kLanes)}; }
+  static INLINE V load_split(const Atom* from) { return {held(read<R>(from)), held(read<R>((const T*)from + kLanes))}; }
   static INLINE V load_one(const Atom* from) { return {from->re - R{}, from->im - R{}}; }
   static INLINE V load(const Atom* from) {
     const V a = load_split(from);
@@ -128,6 +128,15 @@ template <class T> struct Complexes {
   }
   template <bool Streaming> static INLINE void store(Atom* to, V a) {
     store_split<Streaming>(to, {weave<Zip<0>>(a.re, a.im), weave<Zip<1>>(a.re, a.im)});
+  }
+  // The same by shuffles within 16 bytes, which leave the lanes in another order.
+  static constexpr int kLocalLanes = 16 / sizeof(T);
+  static INLINE V load_locally(const Atom* from) {
+    const V a = load_split(from);
+    return {weave<Unzip<0, kLocalLanes>>(a.re, a.im), weave<Unzip<1, kLocalLanes>>(a.re, a.im)};
+  }
+  template <bool Streaming> static INLINE void store_locally(Atom* to, V a) {
+    store_split<Streaming>(to, {weave<Zip<0, kLocalLanes>>(a.re, a.im), weave<Zip<1, kLocalLanes>>(a.re, a.im)});
   }
 
   static INLINE auto equal(V a, V b) { return (a.re == b.re) & (a.im == b.im); }
@@ -184,16 +193,20 @@ template <class T> struct Complexes {
   }
 };
 
-// Entry i of the table is `factor` times seeds[b] for each bit b of i. It is read `lanes` entries at a time.
+// Entry i of a series is `factor` times seeds[b] for each bit b of i. The table has `lanes` entries of each of
+// `count` series in turn.
 template <class Type, class Seed>
-void multiply_out(void* table, int lanes, const Seed* seeds, int bits, Seed factor, long index) {
-  Type::put(table, index, lanes, factor);
+OUTLINE void multiply_out(typename Type::Atom* table, int lanes, long count, const Seed* seeds, int bits, Seed factor,
+                          long index) {
+  Type::put(table, index + (index & -lanes) * (count - 1), lanes, factor);
   for (int bit = 0; bit < bits; ++bit) {
-    multiply_out<Type>(table, lanes, seeds, bit, Type::product(factor, seeds[bit]), index | 1L << bit);
+    multiply_out<Type>(table, lanes, count, seeds, bit, Type::product(factor, seeds[bit]), index | 1L << bit);
   }
 }
-template <class Type> void fill_table(void* table, int lanes, const void* seeds, int bits) {
+template <class Type, int Count> void fill_table(void* table, int lanes, const void* seeds, int bits) {
   const auto* first = static_cast<const typename Type::Seed*>(seeds);
-  multiply_out<Type>(table, lanes, first + 1, bits, *first, 0);
+  for (int i = 0; i < Count; ++i, first += bits + 1) {
+    multiply_out<Type>(static_cast<typename Type::Atom*>(table) + i * lanes, lanes, Count, first + 1, bits, *first, 0);
+  }
 }
 )runtime"

@@ -43,6 +43,7 @@ struct Node {
   bool is_worth_sharing;
   int bits, first, count;
   Kernel kernel;
+  long least_share;  // of a kRepeat: the fewest blocks that are worth a thread's claim
 };
 
 enum Owner { kCaller, kCall, kTeam, kThread };

@@ -41,9 +41,14 @@ template <class Pattern, class V, int... I> INLINE V weave(V a, V b) {
   if constexpr (sizeof...(I) == kLanes) return __builtin_shufflevector(a, b, Pattern::source(I)...);
   else return weave<Pattern, V, I..., sizeof...(I)>(a, b);
 }
-template <int Odd> struct Unzip { static constexpr int source(int i) { return 2 * i + Odd; } };
-template <int Half> struct Zip {
-  static constexpr int source(int i) { return (i + Half * kLanes) / 2 + (i + Half * kLanes) % 2 * kLanes; }
+// These work on each run of `Width` lanes by itself.
+template <int Odd, int Width = kLanes> struct Unzip {
+  static constexpr int source(int i) { return i / Width * Width + (2 * i + Odd) % Width + (2 * (i % Width) + Odd) / Width * kLanes; }
+};
+template <int Half, int Width = kLanes> struct Zip {
+  static constexpr int source(int i) {
+    return i / Width * Width + (i % Width + Half * Width) / 2 + (i % Width + Half * Width) % 2 * kLanes;
+  }
 };
 
 // Converts integers by one doubling or halving at a time, which is all that GCC does in vector registers.
@@ -96,6 +101,14 @@ template <class V> INLINE V rounded(V a) {
   Signed<Lane<V>> zero = 0;
   asm("" : "+r"(zero));
   return (V)((Vector<Signed<Lane<V>>>)a ^ zero);
+}
+
+// Keeps a vector in its register, where GCC would load it again for each use.
+template <class V> INLINE V held(V a) {
+#ifdef __AVX__
+  if constexpr (sizeof a >= 16 && sizeof a <= kRegisterBytes) asm("" : "+v"(a));
+#endif
+  return a;
 }
 
 // Lane by lane. Volatile keeps the compiler from putting its own values in place of the C library's.
