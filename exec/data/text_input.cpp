@@ -23,7 +23,7 @@ class Paragraphs {
  public:
   void add(std::string_view row) {
     if (rows_ > 0) {
-      const bool is_parted = std::string_view(last_end_, row.data()) == "\n\n";
+      const bool is_parted = row.data() == last_end_ + 2 && std::string_view(last_end_, 2) == "\n\n";
       if (is_parted && length_ == 0) length_ = rows_;
       is_even_ = is_even_ && (length_ == 0 || is_parted == (rows_ % length_ == 0));
     }
@@ -113,7 +113,7 @@ class TextInput : public Input {
 
   // The last that is not blank.
   std::string_view line_above(std::string_view row) const {
-    std::string_view above(text_.data(), row.data());
+    std::string_view above = std::string_view(text_).substr(0, row.data() - text_.data());
     above = above.substr(0, above.rfind('\n') + 1);
     above = above.substr(0, above.find_last_not_of(" \t\n,;") + 1);
     return above.substr(above.rfind('\n') + 1);

@@ -50,7 +50,7 @@ std::string read_json_text(const std::filesystem::path& path, std::size_t limit)
   std::string text = decoded(read_file(path, limit), path.string());
   if (std::ranges::none_of(text, [](char byte) { return byte & 0x80; })) return text;
   if (utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), nullptr, 0,
-                         {}) < 0)
+                         UTF8PROC_STABLE) < 0)
     throw Error(path.string() + " is " + kNotUtf8, "save the file as UTF-8, or export it again");
   for (const char* space : {"\u00A0", "\u202F"}) boost::replace_all(text, space, " ");
   return text;

@@ -29,7 +29,8 @@ std::pair<const Spec*, const ast::Claim*> theorem_named(const Spec& prompt, cons
   return found;
 }
 
-const Spec& home_of(const Spec& prompt, const std::string& name) {
+const Spec& home_of(const Session& session, const std::string& name) {
+  const Spec& prompt = *session.spec();
   if (const Spec* home = theorem_named(prompt, name).first) return *home;
   const auto definitions = definitions_named(prompt, name);
   for (const Spec* home : prompt.closure()) {
@@ -153,7 +154,7 @@ std::vector<FileReport> prove(const Session& session, const std::string& target,
     if (session.file()) reports.push_back(check(prompt, *session.file(), {}, request));
     if (!session.typed().empty()) reports.push_back(check(prompt, *prompt, {}, request));
   } else if (const auto name = lone_name(target)) {
-    reports.push_back(check(prompt, home_of(*prompt, *name), {*name}, request));
+    reports.push_back(check(prompt, home_of(session, *name), {*name}, request));
   } else {
     reports.push_back(TypedStatement(*prompt, target).prove(session, line, request));
   }
@@ -182,7 +183,7 @@ void require_unhidden(const Session& session, const std::string& target) {
   const std::optional<std::string> name = lone_name(target);
   if (!name) return;
   const bool is_theorem = theorem_named(prompt, *name).first != nullptr;
-  if (const auto reason = hidden_ground(prompt, home_of(prompt, *name), *name, is_theorem))
+  if (const auto reason = hidden_ground(prompt, home_of(session, *name), *name, is_theorem))
     throw Error(fmt::format("`{}` is not derived: {}", *name, *reason), "rename or :forget that one");
 }
 
