@@ -49,11 +49,14 @@ void derive_expression(const Spec& spec, const std::string& expression, std::siz
   const std::vector<Term> variables = variables_of(term);
   std::string shown = to_source(term, options);
   line("  " + shown);
+  bool may_have_blanks = std::ranges::any_of(variables, is_blank);
   for (const Step& step : steps) {
     budget.check();
     term = take_step(store, term, step);
+    may_have_blanks = may_have_blanks || std::ranges::any_of(variables_of(step.to), is_blank);
     // Some steps, such as one into a template's instance, do not show in the text.
-    if (std::string next = to_source(without_blanks(store, term, variables), options);
+    if (std::string next =
+            to_source(may_have_blanks ? without_blanks(store, term, variables) : term, options);
         next != shown || next.size() >= kLongestLine) {
       shown = std::move(next);
       line(fmt::format("= {}  -- {}", shown, justification_of(step)));
