@@ -1,10 +1,9 @@
 #include "rewriter/fp/object.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
-#include <unordered_map>
 
-#include <boost/container_hash/hash.hpp>
 #include <fmt/core.h>
 
 #include "rewriter/base/error.hpp"
@@ -64,7 +63,7 @@ class Likeness {
     return leader;
   }
 
-  std::unordered_map<Items, Items, boost::hash<Items>> leaders_;
+  std::map<Items, Items> leaders_;
 };
 
 }  // namespace
