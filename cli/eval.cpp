@@ -2,7 +2,7 @@
 
 #include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
-#include "rewriter/specialise/specialiser.hpp"
+#include "cli/type_option.hpp"
 #include "workspace/evaluate.hpp"
 #include "workspace/specs.hpp"
 
@@ -13,13 +13,13 @@ struct Options {
   OpenSpec open;
   std::string file;
   std::string expression;
-  std::string type;
+  std::optional<Type> element;
 };
 
 Exit eval(const Options& options) {
-  const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
   Budget unlimited;
-  print(evaluate_expression(*options.open(options.file), options.expression, element, unlimited) + "\n");
+  print(evaluate_expression(*options.open(options.file), options.expression, options.element, unlimited) +
+        "\n");
   return Exit::Done;
 }
 
@@ -33,7 +33,7 @@ Command::Action declare_eval(CLI::App& app, const OpenSpec& open) {
   const auto options = std::make_shared<Options>(Options{open});
   app.add_option("FILE", options->file, "The spec")->required();
   app.add_option("EXPR", options->expression, "An expression, such as 'sms [4, 1, 3, 7]'")->required();
-  app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
+  add_type_option(app, options->element);
   app.footer("Example: tiezip eval library/paper.pwl 'max [4, 1, 3, 7]'");
   return [options] { return eval(*options); };
 }

@@ -7,8 +7,8 @@
 #include "cli/prediction.hpp"
 #include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
+#include "cli/type_option.hpp"
 #include "rewriter/base/files.hpp"
-#include "rewriter/specialise/specialiser.hpp"
 #include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
 
@@ -21,7 +21,7 @@ struct Options {
   OpenSpec open;
   std::string file;
   std::string function;
-  std::string type;
+  std::optional<Type> element;
   std::string dot;
   bool json = false;
   bool algorithm = false;
@@ -105,14 +105,14 @@ std::string to_text(const Explanation& explanation, const std::string& function)
 }
 
 Exit run(const Options& options) {
-  const auto element = options.type.empty() ? std::nullopt : std::optional(parse_scalar_type(options.type));
   require_no_source("--dot", options.dot, options.file);
   const auto spec = options.open(options.file);
-  const Explanation explanation = explain(*spec, options.function, element);
-  if (!options.dot.empty()) write_file(options.dot, to_dot(flow_graphs(*spec, options.function, element)));
+  const Explanation explanation = explain(*spec, options.function, options.element);
+  if (!options.dot.empty())
+    write_file(options.dot, to_dot(flow_graphs(*spec, options.function, options.element)));
   std::optional<PredictedTimes> times;
   if (options.prediction.ranks > 0)
-    times = predict_times(*spec, options.function, element, options.prediction);
+    times = predict_times(*spec, options.function, options.element, options.prediction);
   if (options.json) {
     Json json = to_json(explanation, options.algorithm);
     if (times) json["prediction"] = prediction_json(*times);
@@ -139,7 +139,7 @@ Command::Action declare_explain(CLI::App& app, const OpenSpec& open) {
   const auto options = std::make_shared<Options>(Options{open});
   app.add_option("FILE", options->file, "The spec")->required();
   app.add_option("FN", options->function, "A function, such as sms or 'allreduce (+)'")->required();
-  app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
+  add_type_option(app, options->element);
   app.add_flag("--algorithm", options->algorithm, "Print the program that each node of the cube runs");
   app.add_option("--dot", options->dot, "Write the flow graph to this file, for Graphviz");
   add_prediction_options(app, options->prediction);

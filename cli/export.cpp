@@ -2,10 +2,11 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "cli/failures.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tune_option.hpp"
+#include "cli/type_option.hpp"
 #include "rewriter/base/limits.hpp"
-#include "rewriter/specialise/specialiser.hpp"
 #include "workspace/depfile.hpp"
 #include "workspace/export_proof.hpp"
 #include "workspace/export_schedule.hpp"
@@ -46,8 +47,7 @@ Exit write_proof(const Options& options) {
   Exit exit = Exit::Done;
   for (const auto& [name, finding] : result.unproved) {
     report(Error(unproved_text(name, finding)));
-    exit =
-        exit == Exit::ClaimFalse || finding.verdict == Verdict::Refuted ? Exit::ClaimFalse : Exit::NotProved;
+    exit = worse_of(exit, finding.verdict == Verdict::Refuted ? Exit::ClaimFalse : Exit::NotProved);
   }
   return exit;
 }
@@ -76,7 +76,6 @@ const std::map<std::string, ScheduleFormat>& schedule_formats() {
 
 struct ScheduleOptions {
   std::string file;
-  std::string type;
   std::string format;
   std::string output;
   std::string depfile;
@@ -87,7 +86,6 @@ Exit write_schedule(const ScheduleOptions& options) {
   ScheduleExportRequest request = options.request;
   request.format = schedule_formats().at(options.format);
   request.output = options.output;
-  if (!options.type.empty()) request.element = parse_scalar_type(options.type);
   require_no_source("-o", request.output, options.file);
   require_no_source("--depfile", options.depfile, options.file);
   ProgressBar bar;
@@ -111,7 +109,7 @@ Command::Action declare_schedule(CLI::App& app) {
   app.add_option("-n", request.level, "For lists of 2^N elements")
       ->required()
       ->check(CLI::Range(0, limits::kLevel));
-  app.add_option("--type", options->type, "The element type, such as i64, c128 or mod998244353");
+  add_type_option(app, request.element);
   app.add_option("--format", options->format,
                  "cpp is a kernel with a C header; json is what `tiezip run --schedule` replays")
       ->required()

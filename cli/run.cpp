@@ -6,9 +6,9 @@
 #include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tune_option.hpp"
+#include "cli/type_option.hpp"
 #include "exec/data/memory.hpp"
 #include "exec/data/output.hpp"
-#include "rewriter/specialise/specialiser.hpp"
 #include "workspace/run_ranks.hpp"
 #include "workspace/spec_files.hpp"
 #include "workspace/specs.hpp"
@@ -29,7 +29,6 @@ struct Options {
   std::vector<std::string> inputs;
   std::vector<std::string> values;
   RandomData random{.level = -1};
-  std::string type;
   std::string engine = "auto";
   bool is_json = false;
 };
@@ -48,7 +47,6 @@ RunRequest request_from(const Options& options) {
   for (const std::string& text : options.values) given.emplace_back(DataText{text});
   request.data = given;
   if (options.random.level >= 0) request.data = options.random;
-  if (!options.type.empty()) request.element = parse_scalar_type(options.type);
   request.engine = engines_by_name().at(options.engine);
   if (request.output == "-") request.output.clear();
   if (request.trace == "-")
@@ -156,7 +154,7 @@ Command::Action declare_run(CLI::App& app, const OpenSpec& open) {
                      ->check(CLI::Range(0, std::numeric_limits<int>::max()))
                      ->excludes(input, values);
   app.add_option("--seed", options->random.seed, "The seed for --random; 0 by default")->needs(random);
-  app.add_option("--type", options->type, "The element type, such as i64, f32 or mod998244353");
+  add_type_option(app, request.element);
   app.add_option("-o,--output", request.output, "Write the values to a .npy or text file")->type_name("DATA");
   app.add_option("--engine", options->engine, "auto takes whichever finishes first")
       ->check(CLI::IsMember(engines_by_name()));

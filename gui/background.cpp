@@ -4,27 +4,9 @@
 #include <QThreadPool>
 
 #include "rewriter/base/deep_stack.hpp"
+#include "workspace/current_error.hpp"
 
 namespace tiezip::gui {
-namespace {
-
-Error current_error() {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return error;
-  } catch (const ClaimFailed& failure) {
-    return Error(failure.what());
-  } catch (const Stopped& stopped) {
-    return Error(stopped.what());
-  } catch (const std::bad_alloc&) {
-    return Error("there is not enough memory", "use a shorter list or a narrower type");
-  } catch (const std::exception& fault) {
-    return Error(std::string("internal fault: ") + fault.what(), "please report it, with the spec");
-  }
-}
-
-}  // namespace
 
 void Job::post(std::function<void()> action) const {
   if (*cancelled_) return;

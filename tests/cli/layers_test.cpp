@@ -54,7 +54,8 @@ void check_users(const Names& headers, const Names& users) {
   INFO(*headers.begin());
   CHECK(!found.empty());
   std::erase_if(found, [&](const std::string& file) { return starts_with_any(file, users); });
-  CHECK(found == Names());
+  CAPTURE(found);
+  CHECK(found.empty());
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "exec/tree/machine.hpp"
 #include "rewriter/base/files.hpp"
+#include "rewriter/base/thread_pool.hpp"
 #include "rewriter/fp/evaluator.hpp"
 #include "rewriter/fp/parser.hpp"
 #include "rewriter/fp/print.hpp"
@@ -222,6 +223,24 @@ TEST_CASE("threads may extend one sequence at once", "[tree][threads]") {
     before = std::exchange(last, last + before);
   }
   CHECK(result.value.size() == 12);
+}
+
+TEST_CASE("a pool runs each part once, added ones too, and a worker runs one at a time", "[threads]") {
+  const std::size_t size = GENERATE(1, 4);
+  ThreadPool pool(size, ThreadPool::Stack::Usual);
+  for (int round = 0; round < 50; ++round) {
+    // ThreadSanitizer sees it if two threads share a worker.
+    std::vector<std::size_t> sums(size);
+    pool.run(1, [&](const ThreadPool::Ticket& part) {
+      if (part.index < 99) pool.add_part(part);
+      pool.fork(part, 2, true, [&](const ThreadPool::Ticket& half) { sums.at(half.worker) += part.index; });
+    });
+    CHECK(std::reduce(sums.begin(), sums.end()) == 99 * 100);
+    const auto throws_from_7 = [](const ThreadPool::Ticket& part) {
+      if (part.index >= 7) throw Error(std::to_string(part.index));
+    };
+    CHECK_THROWS_WITH(pool.run(100, throws_from_7), "7");
+  }
 }
 
 }  // namespace
