@@ -89,13 +89,10 @@ class Blocker {
   }
 
   NodeId write_all(const Group& list) {
-    return program_.repeat(0, write(list, list.to, caches_), shared_bytes());
+    return program_.repeat(0, write(list, list.to, caches_), list_bytes_);
   }
 
  private:
-  // Blocks pass from one core's cache to another's, so they gain less from threads than a loop does.
-  long shared_bytes() const { return list_bytes_ / 2; }
-
   int bits_within(long bytes) const {
     return std::bit_width<unsigned long>(std::max(bytes / element_bytes_, 1L)) - 1;
   }
@@ -225,7 +222,7 @@ class Blocker {
     const int bits = static_cast<int>(part.block.size());
     part.block.insert(part.block.end(), whole.block.begin(), whole.block.end());
     return program_.repeat(bits, write(part, middle_of(part, caches[0]), caches.subspan(1)),
-                           whole.block.empty() ? shared_bytes() : 0);
+                           whole.block.empty() ? list_bytes_ : 0);
   }
 
   NodeId write_one(const Group& part, const Group& whole) {

@@ -130,7 +130,8 @@ class PositionWriter {
 }  // namespace
 
 void Twiddle::turn_by(int dimension, Turn turn) {
-  if ((turns[dimension] += turn) == 0) turns.erase(dimension);
+  turns[dimension] += turn;
+  if (turns[dimension] == 0) turns.erase(dimension);
 }
 
 Index position_of(const Action& action) {

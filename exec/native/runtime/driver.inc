@@ -16,6 +16,7 @@ struct State {
   int threads;
   bool overflowed;
   Team team;
+  Referee referee;
 };
 
 char* allocate(long bytes) {
@@ -199,16 +200,16 @@ int run(void* made, void* const* columns, int threads) {
   State& state = *static_cast<State*>(made);
   if (!take_columns(state, columns)) return 2;
   void** const arrays = state.workers[0]->arrays;
-  if (kNodes[kRoot].is_worth_sharing && threads > 1) {
-    int hired = 1;
-    while (hired < threads && hired < kMostThreads && hire(state, hired)) ++hired;
-    state.threads = state.team.gather(state, state.stacks, hired);
-    if (state.threads > 1) {
-      state.overflowed = false;
-      run_shared(state, 0, kNodes[kRoot], arrays, state.stacks[0], 0, nullptr);
-      return state.overflowed;
-    }
-  }
-  return run_known<kRoot>(arrays, state.stacks[0], 0, 0);
+  const auto alone = [&] { return run_known<kRoot>(arrays, state.stacks[0], 0, 0); };
+  if (!kNodes[kRoot].is_worth_sharing || threads <= 1) return alone();
+  int hired = 1;
+  while (hired < threads && hired < kMostThreads && hire(state, hired)) ++hired;
+  state.threads = state.team.gather(state, state.stacks, hired);
+  const long start = now();
+  const bool shares = state.threads > 1 && state.referee.shares();
+  state.overflowed = !shares && alone();
+  if (shares) run_shared(state, 0, kNodes[kRoot], arrays, state.stacks[0], 0, nullptr);
+  state.referee.note(now() - start);
+  return state.overflowed;
 }
 )runtime"

@@ -21,6 +21,12 @@ struct Offer {
 #ifdef TIEZIP_THREADS
 void run_turns(State& state, int thread, char* stack, const Offer& offer, long first, long end);
 
+long now() {
+  timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000L + time.tv_nsec;
+}
+
 class Team {
  public:
   // Returns how many threads there are with the caller's, which is fewer if the system refuses some.
@@ -115,12 +121,6 @@ class Team {
     return left / wanted_ > offer.least ? left / wanted_ : offer.least;
   }
 
-  static long now() {
-    timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000L + time.tv_nsec;
-  }
-
   // False if nothing happened for about a microsecond.
   template <class Happened> static bool spin(Happened happened) {
     for (int i = 0; i < 64; ++i) {
@@ -180,5 +180,45 @@ struct Team {
   void dismiss() {}
   void work(State&, int, char*, Offer*) {}
 };
+
+long now() { return 0; }
 #endif
+
+// Whether a short run gains by threads depends on how far apart their cores are, which can change at any time. So
+// repeated runs try the other way now and then, and the more seldom the more often it has lost.
+class Referee {
+ public:
+  bool shares() const { return !is_alone_; }
+
+  void note(long nanoseconds) {
+    const long periods = phase_ == kKeeping ? 4L << wins_ : 1;
+    spent_ += nanoseconds;
+    if (++runs_ < 2 * periods || spent_ < periods * kPeriodNanoseconds) return;
+    const long mean = spent_ / runs_;
+    spent_ = runs_ = 0;
+    if (phase_ == kSettling) {
+      phase_ = kTrying;
+    } else if (phase_ == kTrying) {
+      const bool goes_back = mean >= kept_mean_;
+      is_alone_ ^= goes_back;
+      wins_ = goes_back ? wins_ + (wins_ < kMostWins) : 0;
+      phase_ = kKeeping;
+    } else if (is_alone_ || mean < kLongNanoseconds) {
+      kept_mean_ = mean;
+      is_alone_ = !is_alone_;
+      phase_ = kSettling;
+    }
+  }
+
+ private:
+  // A period is long enough for a thread to wake and for the caches to fill.
+  static constexpr long kPeriodNanoseconds = 200000, kLongNanoseconds = 1000000;
+  static constexpr int kMostWins = 6;
+
+  // It starts as zeros.
+  enum { kKeeping, kSettling, kTrying } phase_;
+  bool is_alone_;
+  int wins_;
+  long runs_, spent_, kept_mean_;
+};
 )runtime"
