@@ -2,7 +2,9 @@
 
 #include <fstream>
 
+#include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <nlohmann/json.hpp>
 
 #include "prover/smt/solver.hpp"
@@ -44,9 +46,17 @@ namespace {
 constexpr int kVersion = 1;
 constexpr std::size_t kLargestFile = std::size_t{1} << 30;
 
+// The program, or the shared library that a user has linked this code into.
+const char* file_of_this_code() {
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  ::dladdr1(&kVersion, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  return object && *object->l_name ? object->l_name : "/proc/self/exe";
+}
+
 // Piece by piece, for fresh memory to hold all of it would take most of a cached run's time.
 std::string digest_of_program() {
-  std::ifstream program("/proc/self/exe", std::ios::binary);
+  std::ifstream program(file_of_this_code(), std::ios::binary);
   std::string piece(std::size_t{1} << 16, 0);
   std::string digests;
   while (program.read(piece.data(), std::ssize(piece)).gcount() > 0)
