@@ -53,7 +53,8 @@ std::vector<Origin> origins_of(std::span<const Term> scalars) {
 Misfit list_needed(Term scalar, const Span& span) {
   const Error error(span, "a list is needed here, but this is " + shape_of(scalar.type()),
                     scalar.type().is_scalar()
-                        ? "[x] is the list of one element; a base clause may lack these brackets"
+                        ? "[x] is the list of one element; a base clause may lack these brackets. Halves "
+                          "stand in parentheses: (p | q)"
                         : "a tuple of lists is no list; take it apart with fst and snd, or after `where`");
   return {error, {scalar}, {scalar}};
 }

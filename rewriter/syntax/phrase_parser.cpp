@@ -73,10 +73,6 @@ void require_pattern(const Expr& expr) {
     throw Error(expr.span, "this is not a pattern",
                 "a pattern is a name, _, a literal, a tuple, [x], [x, y], (p | q) or (p >< q)");
   }
-  if (expr.is(Expr::Form::List) && expr.parts[0].applies(Expr::Form::Constructor)) {
-    throw Error(expr.span, "square brackets hold elements, not halves",
-                "take a list apart in parentheses: (p | q) or (p >< q)");
-  }
   for (const Expr& part : std::span(expr.parts).subspan(is_join ? 1 : 0)) require_pattern(part);
 }
 

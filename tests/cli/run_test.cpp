@@ -48,7 +48,7 @@ TEST_CASE("run takes its type from the data, and its data from standard input") 
   CHECK(run("paper", {"sum", "--input", "-"}, {"1/2\n1/3\n"}).out == "5/6\n5/6\n");
   CHECK(run("paper", {"sum", "--values", "[0.5, 1]", "--output", "-"}).out == "1.5\n1.5\n");
   CHECK(run("paper", {"sum", "--values", "200 100", "--type", "u8"}).out == "44\n44\n");
-  CHECK(run("paper", {"rev", "--input", "-"}, {"x,y\n1,2\n3,4\n"}).out == "3,4\n1,2\n");
+  CHECK(run("paper", {"rev", "--input", "-"}, {"x,y\n1,2\n3,4\n"}).out == "3, 4\n1, 2\n");
   CHECK(
       run("transforms", {"convolve", "--values", "1 2 0 0", "--values", "3 4 0 0", "--type", "mod17"}).out ==
       "3\n10\n8\n0\n");

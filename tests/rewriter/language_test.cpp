@@ -89,13 +89,11 @@ TEST_CASE("a spec reads the same however it is saved") {
     check_examples(*spec);
   }
   check_examples(*spec_from("caf\xC3\xA9 = 1\nexample cafe\xCC\x81 = 1"));
-  CHECK_CONTAINS(fault_of([] {
-                   spec_from(
-                       std::string("\xFF\xFE"
-                                   "f\0",
-                                   4));
-                 }),
-                 "save the file as UTF-8");
+  CHECK_CONTAINS(fault_of([] { spec_from("caf\xE9 = 1"); }), "as UTF-8");
+}
+
+TEST_CASE("a clause that can match nothing does not keep a spec from opening") {
+  check_examples(*spec_from("f [x] = x\nf (p | q) = 1\nf [p >< q] = 2\nexample f [5, 6] = 1"));
 }
 
 TEST_CASE("each fault is reported at its place, with its cause") {
