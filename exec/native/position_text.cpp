@@ -41,7 +41,7 @@ class TableReader {
   // A modular product costs more than a complex one, so its table may be larger.
   long largest_table(Type type) const {
     const Target& target = program_.target();
-    return scaled(type.is_in(Base::Mod) ? 16 * target.second_cache_bytes : 2 * target.first_cache_bytes,
+    return scaled(type.is_in(Base::Mod) ? 2 * target.second_cache_bytes : 2 * target.first_cache_bytes,
                   target.choices.table);
   }
 
