@@ -37,6 +37,7 @@ class Deferrer {
       return moved;
     };
     permute.flips = permuted(owed_.origin);
+    arithmetic_ = nested(arithmetic_);
     append(arithmetic_.steps, moving(permute, {}));
     Procedure move;
     for (const std::uint64_t column : owed_.columns) {
@@ -50,6 +51,27 @@ class Deferrer {
   }
 
  private:
+  // The same maps and exchanges as a recursion. The search for a law would follow a flat row of n exchanges
+  // to all 2^n elements, where it leaves a recursion at the first call that has none.
+  Procedure nested(Procedure flat) {
+    if (flat.steps.empty()) return flat;
+    const PlanStep last = flat.steps.back();
+    flat.steps.pop_back();
+    const auto* across = std::get_if<ExchangeStep>(&last);
+    Procedure half{flat.level - 1};
+    for (; across && !flat.steps.empty(); flat.steps.pop_back()) {
+      auto* exchange = std::get_if<ExchangeStep>(&flat.steps.back());
+      if (exchange && exchange->bit == across->bit) break;
+      if (exchange && exchange->bit > across->bit) --exchange->bit;
+      half.steps.insert(half.steps.begin(), flat.steps.back());
+    }
+    Procedure whole = nested(std::move(flat));
+    half = nested(std::move(half));
+    if (across) append(whole.steps, splitting(plan_, across->bit, half, half, {}));
+    whole.steps.push_back(last);
+    return whole;
+  }
+
   bool follow(const Procedure& procedure, const std::vector<int>& window) {
     return std::ranges::all_of(procedure.steps, [&](const PlanStep& step) {
       return std::visit([&](const auto& kind) { return add(kind, window); }, step);

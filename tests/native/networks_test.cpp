@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "exec/native/butterfly.hpp"
+#include "exec/native/generate.hpp"
 #include "exec/native/sweep.hpp"
 #include "exec/passes/defer_moves.hpp"
 #include "exec/passes/pipeline.hpp"
@@ -110,6 +111,7 @@ TEST_CASE("reversed halves wait until the arithmetic is done, unless it would se
     CHECK_FALSE(forks_a_zip(deferred));
     check_against_cube(plan);
   }
+  CHECK_FALSE(contains(native::generate(network("sequency", "i32", 28), {64, 32}).text, "kernel16("));
   for (const char* function : {"placed", "crossed"})
     CHECK(defer_moves(network(function, "i32", 9, false)).main.operations.size() == 1);
 }
