@@ -3,6 +3,7 @@
 
 #include "cli/check_watchdog.hpp"
 #include "cli/command.hpp"
+#include "cli/number_options.hpp"
 #include "cli/terminal.hpp"
 #include "workspace/check_certificate.hpp"
 
@@ -15,8 +16,6 @@ struct Options {
 };
 
 Exit check(const Options& options) {
-  if (!(options.timeout > 0))
-    throw Error("--timeout must be above 0", "give the seconds that the check may take");
   Budget unlimited;
   print(watched(options.timeout, [&] { return check_certificate_file(options.file, unlimited); }));
   return Exit::Done;
@@ -25,7 +24,7 @@ Exit check(const Options& options) {
 Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("CERTIFICATE", options->file, "What `tiezip export proof --format json` wrote")->required();
-  app.add_option("--timeout", options->timeout, "The seconds that the check may take")->capture_default_str();
+  add_timeout_option(app, options->timeout, "The seconds that the check may take");
   app.footer("Example: tiezip check rev.json");
   return [options] { return check(*options); };
 }

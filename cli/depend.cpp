@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
+#include "cli/number_options.hpp"
 #include "cli/terminal.hpp"
 
 namespace tiezip::cli {
@@ -98,9 +99,7 @@ Exit depend(const Options& options) {
 Command::Action declare(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   app.add_option("FILE", options->file, "A .loop file")->required();
-  app.add_option("--timeout", options->timeout, "Seconds for each loop")
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
+  add_timeout_option(app, options->timeout, "Seconds for each loop");
   app.add_flag("--json", options->json, "Print one JSON value");
   app.footer("Example: tiezip depend rows.loop");
   return [options] { return depend(*options); };

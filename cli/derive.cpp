@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/number_options.hpp"
 #include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "workspace/derive_claim.hpp"
@@ -58,9 +59,7 @@ Command::Action declare_derive(CLI::App& app, const OpenSpec& open) {
   app.add_option("--max-steps", options->most_steps, "The most steps to take for an expression")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  app.add_option("--timeout", options->timeout, "The seconds that it may take")
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
+  add_timeout_option(app, options->timeout, "The seconds that it may take");
   app.footer("Example: tiezip derive library/permutations.pwl rev_rev");
   return [options] { return derive(*options); };
 }

@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/failures.hpp"
+#include "cli/number_options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tune_option.hpp"
 #include "cli/type_option.hpp"
@@ -39,8 +40,6 @@ struct Options {
 };
 
 Exit write_proof(const Options& options) {
-  if (!(options.timeout > 0))
-    throw Error("--timeout must be above 0", "give the seconds that each proof may take");
   const ProofExport result = export_proof(
       {options.file, options.claim, formats().at(options.format), options.output, options.timeout});
   for (const std::string& premise : result.premises) note(premise_text(premise));
@@ -61,8 +60,7 @@ Command::Action declare_proof(CLI::App& proof) {
       ->required()
       ->check(CLI::IsMember(formats()));
   proof.add_option("-o,--output", options->output, "The file to write")->required()->check(refuse_dash);
-  proof.add_option("--timeout", options->timeout, "The seconds that each proof may take")
-      ->capture_default_str();
+  add_timeout_option(proof, options->timeout, "The seconds that each proof may take");
   proof.footer("Example: tiezip export proof library/permutations.pwl rev_rev --format json -o rev.json");
   return [options] { return write_proof(*options); };
 }

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "cli/number_options.hpp"
 #include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tune_option.hpp"
@@ -153,7 +154,9 @@ Command::Action declare_run(CLI::App& app, const OpenSpec& open) {
                      ->option_text("N")
                      ->check(CLI::Range(0, std::numeric_limits<int>::max()))
                      ->excludes(input, values);
-  app.add_option("--seed", options->random.seed, "The seed for --random; 0 by default")->needs(random);
+  app.add_option("--seed", options->random.seed, "The seed for --random; 0 by default")
+      ->needs(random)
+      ->check(refuse_wrapping);
   add_type_option(app, request.element);
   app.add_option("-o,--output", request.output, "Write the values to a .npy or text file")->type_name("DATA");
   app.add_option("--engine", options->engine, "auto takes whichever finishes first")

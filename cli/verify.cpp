@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/number_options.hpp"
 #include "cli/spec_commands.hpp"
 #include "cli/terminal.hpp"
 #include "rewriter/base/files.hpp"
@@ -90,16 +91,12 @@ void add_check_options(CLI::App& app, VerifyRequest& request) {
   app.add_option("--max-n", request.max_level, "Where no proof is found, check lists of up to 2^N elements")
       ->check(CLI::Range(0, limits::kLevel))
       ->capture_default_str();
-  app.add_option("--timeout", request.timeout, "The seconds that each claim may take")->capture_default_str();
+  add_timeout_option(app, request.timeout, "The seconds that each claim may take");
   app.add_option_function<std::string>(
          "--accept",
          [&request](const std::string& verdict) { request.accepts_checked = verdict == "checked"; },
          "Let `checked` count as success when it reaches --max-n")
       ->check(CLI::IsMember({"checked", "proved"}));
-  app.callback([&request] {
-    if (!(request.timeout > 0))
-      throw Error("--timeout must be above 0", "give the seconds that each claim may take");
-  });
 }
 
 void print_verdicts(const FileReport& report, const VerifyRequest& request) {

@@ -109,7 +109,8 @@ class HeaderParser {
   // Nothing for padding.
   std::optional<Type> description(int depth) {
     if (!take("[")) return atom(string());
-    if (depth > kDeepestField) damaged();
+    if (depth >= kDeepestField)
+      throw Error(fmt::format("the fields of {} nest deeper than the limit of {}", name_, kDeepestField));
     std::vector<Type> parts;
     while (!take("]")) {
       expect("(");
@@ -169,8 +170,11 @@ NpyHeader read_npy_header(ByteSource& source) {
   const std::string length_bytes = read(version == 1 ? 2 : 4);
   for (std::size_t i = length_bytes.size(); i-- > 0;)
     length = length << 8 | static_cast<unsigned char>(length_bytes[i]);
-  const std::string text = length <= kLongestHeader ? read(length) : "";
-  return HeaderParser(text, source.name()).parse();
+  if (length > kLongestHeader) {
+    throw Error(fmt::format("the header of {} is damaged, or longer than the limit of 1 MiB", source.name()),
+                "save it again with numpy.save");
+  }
+  return HeaderParser(read(length), source.name()).parse();
 }
 
 bool has_extension(std::string_view path, std::string_view extension) {

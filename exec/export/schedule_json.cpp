@@ -260,11 +260,7 @@ Json parse(std::string_view text) {
   require_memory(kValueBytes * static_cast<double>(std::ranges::count(text, ',')) +
                      kNodeBytes * static_cast<double>(std::ranges::count_if(text, starts_node)),
                  "reading the schedule");
-  try {
-    return Json::parse(text);
-  } catch (const Json::exception& fault) {
-    throw Error("the schedule is not JSON: " + printable(certificate::cause_of(fault)), kRemedy);
-  }
+  return certificate::parse_json(text, "the schedule", kRemedy);
 }
 
 }  // namespace

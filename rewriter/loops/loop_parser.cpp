@@ -40,6 +40,8 @@ const Operator* infix_among(const Token& token, std::initializer_list<Precedence
   return nullptr;
 }
 
+constexpr int kMostSymbols = 1000;
+
 class LoopParser {
  public:
   explicit LoopParser(TermStore& store) : store_(store) {}
@@ -121,6 +123,9 @@ class LoopParser {
     if (!open_.empty()) throw Error(keyword.span, "symbols are declared outside all loops", kSymbolRemedy);
     do {
       const Token& name = parser.expect_name("a symbol's name", kSymbolRemedy);
+      if (++symbol_mentions_ > kMostSymbols)
+        throw Error(name.span,
+                    fmt::format("there are more symbols and conditions than the limit of {}", kMostSymbols));
       const auto is_namesake = [&](const Loop& loop) { return loop.range.variable.name() == name.text; };
       if (std::ranges::any_of(nests_.loops, is_namesake))
         throw Error(name.span, fmt::format("`{}` is the variable of a loop above", name.text),
@@ -248,6 +253,7 @@ class LoopParser {
   }
 
   TermStore& store_;
+  int symbol_mentions_ = 0;
   LoopNests nests_;
   std::set<std::string> assigned_;
   std::map<std::string, Term> names_;

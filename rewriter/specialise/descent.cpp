@@ -15,6 +15,9 @@ namespace {
 
 constexpr int kUnrelated = 1000;
 constexpr int kLargestRise = 8;
+// Calls that permute their lists have as many summaries as there are permutations.
+constexpr std::size_t kMostPaths = 1'000'000;
+constexpr std::size_t kSumsInOnePath = 64;
 
 // [i][j] is at least the level of list j after some calls, less that of list i before them.
 using Changes = std::vector<std::vector<int>>;
@@ -60,6 +63,13 @@ bool lowers_when_repeated(const Changes& cycle) {
   return false;
 }
 
+Error too_tangled(const CallSite& site) {
+  return {site.span,
+          fmt::format("to show that `{}` descends takes more than the limit of {} steps", site.caller->name,
+                      kMostPaths),
+          "let fewer functions call each other, or keep each list in its place among the arguments"};
+}
+
 }  // namespace
 
 void require_descent(std::span<const CallSite> sites) {
@@ -75,6 +85,7 @@ void require_descent(std::span<const CallSite> sites) {
       paths.push_back({&site, &site.call.function(), changes_of(site)});
   }
   std::set<std::tuple<const Function*, const Function*, Changes>> seen;
+  std::size_t work = 0;
   for (; !paths.empty(); paths.pop_front()) {
     const auto& [start, end, changes] = paths.front();
     if (!seen.emplace(start->caller, end, changes).second) continue;
@@ -83,6 +94,8 @@ void require_descent(std::span<const CallSite> sites) {
     }
     for (const CallSite* next : calls[end]) {
       const std::size_t columns = levels_in(next->call.operands()).size();
+      work += 1 + changes.size() * end->parameters.size() * columns / kSumsInOnePath;
+      if (work > kMostPaths) throw too_tangled(*start);
       paths.push_back({start, &next->call.function(), compose(changes, changes_of(*next), columns)});
     }
   }

@@ -16,6 +16,8 @@ using ast::Proposition;
 
 using Names = std::set<std::string>;
 
+constexpr int kMostVariables = 10000;
+
 Expr bind_fresh(Proposition& law, std::string name, const Names& taken) {
   while (taken.contains(name)) name += '\'';
   // No user can write this type's name, so it is shared by the law's variables alone.
@@ -110,6 +112,9 @@ class ClaimParser {
       const std::size_t first = all.size();
       do {
         const Token& name = parser_.expect_name("a name", kRemedy);
+        if (++variables_ > kMostVariables)
+          throw Error(name.span,
+                      fmt::format("this claim has more variables than the limit of {}", kMostVariables));
         all.push_back({name.text, name.span});
       } while (is_annotated && !parser_.peek().is(":"));
       if (!is_annotated) continue;
@@ -173,6 +178,7 @@ class ClaimParser {
   }
 
   PhraseParser& parser_;
+  int variables_ = 0;
   Names names_;  // all in the claim, which the variables of a law must not capture
   int depth_ = 0;
 };

@@ -13,6 +13,9 @@ namespace tiezip {
 namespace {
 
 constexpr int kLargestExponent = 100000;
+// A few characters such as 1e99999 take much time and memory, so a text may hold only so many.
+constexpr int kOrdinaryExponent = 1000;
+constexpr int kMostHugeNumbers = 100;
 
 bool is_letter(std::int32_t code) {
   const auto category = utf8proc_category(code);
@@ -131,6 +134,10 @@ ast::Number Scanner::read_decimal() {
   }
   if (std::abs(exponent) > kLargestExponent) {
     throw Error(span(), fmt::format("this number's exponent is past the limit of {}", kLargestExponent));
+  }
+  if (std::abs(exponent) > kOrdinaryExponent + std::ssize(digits) && ++huge_numbers_ > kMostHugeNumbers) {
+    throw Error(span(), fmt::format("more numbers than the limit of {} have an exponent past {}",
+                                    kMostHugeNumbers, kOrdinaryExponent));
   }
   number.value = Integer::from_digits(digits);
   if (exponent > 0) number.value = number.value * power_of_ten(exponent);

@@ -42,6 +42,9 @@ class Scanner {
   std::uint32_t start_ = 0;
   int column_ = 0;
   bool starts_line_ = true;
+
+ private:
+  int huge_numbers_ = 0;
 };
 
 }  // namespace tiezip

@@ -72,7 +72,7 @@ std::optional<Type> Type::named(std::string_view name) {
   std::uint64_t modulus = 0;
   std::from_chars(name.data() + 3, name.data() + name.size(), modulus);
   if (!Integer(modulus).is_prime()) {
-    throw Error(fmt::format("the modulus of {} is not a prime below 2^64", name),
+    throw Error(fmt::format("the modulus of {:.60} is not a prime below 2^64", name),
                 "use a prime, as in mod998244353, or a wrapping type such as u32");
   }
   return modular(modulus);

@@ -176,7 +176,8 @@ TEST_CASE("layout does not matter to a schedule, and damage does", "[schedules]"
   CHECK_CONTAINS(refusal_of(sealed(edited("/result/element", "complex"))), "no type of a run");
   std::string nested = edited("/result", "here").dump();
   nested.replace(nested.find("\"here\""), 6, std::string(100000, '[') + std::string(100000, ']'));
-  CHECK_CONTAINS(refusal_of(nested), "/result");
+  CHECK_CONTAINS(refusal_of(nested), "nests deeper than the limit of 2000");
+  CHECK_CONTAINS(refusal_of(edited("/function", "\\\"" + std::string(5000, '[')).dump()), "checksum");
 }
 
 TEST_CASE("a tiny schedule cannot ask for endless work", "[schedules]") {

@@ -146,12 +146,7 @@ Json parse(std::string_view text) {
   const auto starts_value = [](char c) { return c == ',' || c == '[' || c == '{'; };
   if (static_cast<std::size_t>(std::ranges::count_if(text, starts_value)) > kMostValues)
     throw Error(fmt::format("the certificate holds more than the limit of {} values", kMostValues));
-  Json json;
-  try {
-    json = Json::parse(text);
-  } catch (const Json::exception& fault) {
-    throw Error("the certificate is not JSON: " + printable(cause_of(fault)), remedy);
-  }
+  Json json = parse_json(text, "the certificate", remedy);
   if (!json.contains("format") || !json["format"].is_string() || json["format"].get<std::string>() != kFormat)
     throw Error("this JSON is not a certificate", remedy);
   if (json["version"] != kVersion)

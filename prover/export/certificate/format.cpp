@@ -1,14 +1,31 @@
 #include "prover/export/certificate/format.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "prover/kernel/kernel.hpp"
+#include "rewriter/base/error.hpp"
+#include "rewriter/base/limits.hpp"
 #include "rewriter/values/storage.hpp"
 
 namespace tiezip::certificate {
 namespace {
 
 constexpr std::size_t kMostSummands = 4096;
+
+// nlohmann-json has no limit of its own, and copies and compares values by recursion.
+bool nests_too_deep(std::string_view text) {
+  int depth = 0;
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < text.size() && depth <= limits::kNesting; ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') is_quoted = !is_quoted;
+    if (!is_quoted && (c == '[' || c == '{')) ++depth;
+    if (!is_quoted && (c == ']' || c == '}')) --depth;
+  }
+  return depth > limits::kNesting;
+}
 
 Integer integer_from(std::string_view text) {
   const bool is_negative = text.starts_with('-');
@@ -53,6 +70,16 @@ Value decode(const Json& json, Type atom) {
 
 std::string_view name_of(Op op) {
   return op == Op::Negate ? "negate" : op == Op::Convert ? "convert" : describe(op).name;
+}
+
+Json parse_json(std::string_view text, const std::string& subject, const std::string& remedy) {
+  if (nests_too_deep(text))
+    throw Error(fmt::format("{} nests deeper than the limit of {}", subject, limits::kNesting), remedy);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& fault) {
+    throw Error(subject + " is not JSON: " + printable(cause_of(fault)), remedy);
+  }
 }
 
 std::string cause_of(const std::exception& fault) {

@@ -28,6 +28,9 @@ inline constexpr auto kInferences = std::to_array<std::string_view>(
 
 std::string_view name_of(Op op);
 
+// Throws Error, which starts with `subject`, if the text is not JSON or nests too deep.
+Json parse_json(std::string_view text, const std::string& subject, const std::string& remedy);
+
 // What nlohmann-json says, without the name of its exception.
 std::string cause_of(const std::exception& fault);
 // A message may quote the file, which must not reach a terminal as it is.
