@@ -30,8 +30,7 @@ if(TIEZIP_WERROR)
   add_compile_options(-Werror)
 endif()
 if(TIEZIP_SANITIZE)
-  add_compile_options(-fsanitize=${TIEZIP_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
-  add_link_options(-fsanitize=${TIEZIP_SANITIZE})
+  include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
 endif()
 
 # One layer: a static library of all the sources below the current folder.

@@ -53,3 +53,7 @@ target_link_libraries(threads_tests PRIVATE tiezip_test_support)
 target_compile_options(threads_tests PRIVATE -fsanitize=thread -g1)
 target_link_options(threads_tests PRIVATE -fsanitize=thread)
 set_target_properties(threads_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+if(TIEZIP_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -21,7 +21,7 @@ struct Task {
   std::vector<Atom> outputs;
 };
 
-struct Batch {
+struct LikeTasks {
   const Formula* formula;
   std::vector<Task> tasks;
 };
@@ -34,8 +34,8 @@ class LeafWriter {
   NodeId write(std::size_t procedure, const Row& row_in, const Row& row_out, Buffer from, Buffer to) {
     std::vector<Element> elements = load(row_in, from);
     follow(procedure, elements);
-    for (const std::vector<Batch>& round : rounds_) {
-      for (const Batch& batch : round) perform(batch);
+    for (const std::vector<LikeTasks>& round : rounds_) {
+      for (const LikeTasks& batch : round) perform(batch);
     }
     store(elements, row_out, to);
     return program_.pass(text_.finish(0));
@@ -150,16 +150,16 @@ class LeafWriter {
     return instruction.form == Instruction::Form::Input;
   }
 
-  Batch& batch_for(const Formula& formula, std::size_t round) {
+  LikeTasks& batch_for(const Formula& formula, std::size_t round) {
     if (rounds_.size() <= round) rounds_.resize(round + 1);
-    for (Batch& batch : rounds_[round]) {
+    for (LikeTasks& batch : rounds_[round]) {
       if (std::ssize(batch.tasks) < text_.lanes() && *batch.formula == formula) return batch;
     }
-    return rounds_[round].emplace_back(Batch{&formula});
+    return rounds_[round].emplace_back(LikeTasks{&formula});
   }
 
   // Spare lanes repeat tasks, so they cannot overflow on their own.
-  void perform(const Batch& batch) {
+  void perform(const LikeTasks& batch) {
     const auto task_at = [&](int lane) -> const Task& { return batch.tasks[lane % batch.tasks.size()]; };
     std::vector<Name> inputs(batch.tasks[0].inputs.size());
     for (std::size_t input = 0; input < inputs.size(); ++input)
@@ -187,7 +187,7 @@ class LeafWriter {
   const Flattener& flattener_;
   KernelText text_;
   std::vector<Location> locations_;
-  std::vector<std::vector<Batch>> rounds_;
+  std::vector<std::vector<LikeTasks>> rounds_;
 };
 
 }  // namespace

@@ -10,7 +10,6 @@ namespace tiezip {
 namespace {
 
 using outline::Branch;
-using outline::Move;
 
 // The reasons of a calculation stand in one column, unless a term is longer than this.
 constexpr std::size_t kWidestAligned = 72;
@@ -102,7 +101,7 @@ class BlockWriter {
  public:
   std::string run(const outline::Outline& outline, std::size_t depth) {
     if (!outline.cited.empty()) put(depth, "using " + listed(outline.cited));
-    for (const Move& lemma : outline.lemmas) write_claim("lemma", lemma, depth);
+    for (const outline::Move& lemma : outline.lemmas) write_claim("lemma", lemma, depth);
     if (outline.goals.size() == 1) {
       write_moves(outline.goals[0], depth);
     } else {
@@ -116,7 +115,7 @@ class BlockWriter {
 
   void write_moves(const Branch& branch, std::size_t depth) {
     if (branch.moves.empty()) put(depth, "auto");
-    for (const Move& move : branch.moves) write(move, depth);
+    for (const outline::Move& move : branch.moves) write(move, depth);
   }
 
   void write_cases(std::span<const Branch> branches, std::size_t depth) {
@@ -128,7 +127,7 @@ class BlockWriter {
     }
   }
 
-  void write_claim(const char* word, const Move& move, std::size_t depth) {
+  void write_claim(const char* word, const outline::Move& move, std::size_t depth) {
     ClaimWriter writer(move.context);
     const std::string variables = writer.binders(move.claim);
     put(depth, fmt::format("{} {}{} : {}", word, move.name, variables, writer.body(move.claim)));
@@ -149,8 +148,8 @@ class BlockWriter {
           fmt::format("= {:{}}  by {}", terms[i], std::max<std::size_t>(width, 1), lines[i].justification));
   }
 
-  void write(const Move& move, std::size_t depth) {
-    using enum Move::Form;
+  void write(const outline::Move& move, std::size_t depth) {
+    using enum outline::Move::Form;
     const auto clause = [](const char* word, const std::string& text) {
       return text.empty() ? "" : word + text;
     };

@@ -9,7 +9,11 @@
 namespace tiezip {
 
 void on_deep_stack(const std::function<void()>& work) {
+#ifdef TIEZIP_SANITIZED
+  constexpr std::size_t kStackBytes = std::size_t{1} << 30;  // guarded frames are several times as large
+#else
   constexpr std::size_t kStackBytes = std::size_t{128} << 20;
+#endif
   std::packaged_task<void()> task(work);
   const auto start = [](void* argument) -> void* {
     (*static_cast<std::packaged_task<void()>*>(argument))();

@@ -52,11 +52,11 @@ struct Program {
   }
 };
 
-struct Frame {
+struct ProgramFrame {
   const Program& program;
   std::vector<std::optional<Value>> values;
 
-  explicit Frame(const Program& program) : program(program), values(program.steps.size()) {}
+  explicit ProgramFrame(const Program& program) : program(program), values(program.steps.size()) {}
 };
 
 bool applies(const Clause& clause, Operands arguments) {
@@ -123,7 +123,7 @@ class Evaluator::Machine {
 
   Value evaluate(Term term, const Assignment& variables) {
     const Program& program = roots_.try_emplace(term, std::span(&term, 1)).first->second;
-    Frame frame(program);
+    ProgramFrame frame(program);
     for (std::size_t i = 0; i < program.steps.size(); ++i) {
       const Term subterm = program.steps[i].term;
       if (const auto given = variables.find(subterm); given != variables.end())
@@ -139,7 +139,7 @@ class Evaluator::Machine {
         std::ranges::find_if(function.clauses, [&](const Clause& c) { return applies(c, arguments); });
     if (clause == function.clauses.end())
       throw std::logic_error(function.name + " is called at a level it lacks");
-    Frame frame(program_of(*clause));
+    ProgramFrame frame(program_of(*clause));
     for (std::size_t i = 0; i < arguments.size(); ++i) bind(frame, frame.program.roots[i], *arguments[i]);
     value_of(frame, frame.program.roots.back());
     return std::move(*frame.values[frame.program.roots.back()]);
@@ -153,7 +153,7 @@ class Evaluator::Machine {
     return clauses_.try_emplace(&clause, terms).first->second;
   }
 
-  void bind(Frame& frame, std::size_t place, Value value) {
+  void bind(ProgramFrame& frame, std::size_t place, Value value) {
     const Step& step = frame.program.steps[place];
     if (step.term.is(Kind::Single)) bind(frame, step.operands[0], value.items()[0]);
     if (step.term.is(Kind::Join)) {
@@ -164,7 +164,7 @@ class Evaluator::Machine {
     frame.values[place] = std::move(value);
   }
 
-  const Value& value_of(Frame& frame, std::size_t place) {
+  const Value& value_of(ProgramFrame& frame, std::size_t place) {
     std::optional<Value>& value = frame.values[place];
     if (value) return *value;
     const Nesting nesting(depth_, limits::kTermDepth, "evaluation");
@@ -172,7 +172,7 @@ class Evaluator::Machine {
     return *value;
   }
 
-  Value compute(Frame& frame, const Step& step) {
+  Value compute(ProgramFrame& frame, const Step& step) {
     const Term term = step.term;
     if (term.is(Op::If) && !term.is_lifted()) {
       const Value& condition = value_of(frame, step.operands[0]);

@@ -102,7 +102,7 @@ class Routines::Writer {
       std::size_t column = column_of(output);
       if (graph_[output].is(Form::Input) || std::ranges::count(routine_.outputs, column) > 0) {
         routine_.operations.emplace_back(
-            View{column, routine_.columns.size(), bits_in_order(graph_.level(output))});
+            tiezip::View{column, routine_.columns.size(), bits_in_order(graph_.level(output))});
         column = routine_.columns.size();
         routine_.columns.push_back(graph_[output].slot);
       }
@@ -152,9 +152,9 @@ class Routines::Writer {
     const std::vector<std::size_t> reads = columns_of(node.operands);
     const std::size_t write = new_columns({id})[0];
     if (node.is(Form::View)) {
-      routine_.operations.emplace_back(View{reads[0], write, node.bits, node.origin});
+      routine_.operations.emplace_back(tiezip::View{reads[0], write, node.bits, node.origin});
     } else {
-      routine_.operations.emplace_back(Join{static_cast<int>(node.index), reads[0], reads[1], write});
+      routine_.operations.emplace_back(tiezip::Join{static_cast<int>(node.index), reads[0], reads[1], write});
     }
   }
 
