@@ -36,9 +36,9 @@ PlanSteps FactorLowering::mapping(const Abstraction& local, int level, const Cap
   return {MapStep{formula, caption}};
 }
 
-PlanSteps FactorLowering::steps(Task& task, Callee callee, int level) {
-  if (callee.form == Callee::Form::Id) return {};
-  if (callee.form == Callee::Form::Inv) return moving(permutation::reversal(level), {task.phase, "inv"});
+PlanSteps FactorLowering::steps(Task& task, FamilyCall callee, int level) {
+  if (callee.form == FamilyCall::Form::Id) return {};
+  if (callee.form == FamilyCall::Form::Inv) return moving(permutation::reversal(level), {task.phase, "inv"});
   const std::pair key(callee.member, level);
   if (!task.known.contains(key))
     task.known.emplace(key, member_steps(task, task.family.members[callee.member], level));

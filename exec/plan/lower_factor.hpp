@@ -22,7 +22,7 @@ class FactorLowering {
  private:
   struct Task;
 
-  std::vector<PlanStep> steps(Task& task, Callee callee, int level);
+  std::vector<PlanStep> steps(Task& task, FamilyCall callee, int level);
   std::vector<PlanStep> member_steps(Task& task, const Member& member, int level);
   const Formula& formula_of(std::span<const Abstraction> locals, int level);
 

@@ -59,9 +59,9 @@ class PermutationLowering {
       add({member.split, member.join, {mover_of(member.f0), mover_of(member.f1)}, member.origin});
   }
 
-  static std::size_t mover_of(const Callee& callee) {
-    if (callee.form == Callee::Form::Member) return 2 * (callee.member + 1);
-    return callee.form == Callee::Form::Id ? kId : kInv;
+  static std::size_t mover_of(const FamilyCall& callee) {
+    if (callee.form == FamilyCall::Form::Member) return 2 * (callee.member + 1);
+    return callee.form == FamilyCall::Form::Id ? kId : kInv;
   }
 
   PlanSteps steps(std::size_t mover, int level) {

@@ -212,7 +212,7 @@ class Paper {
         unknown.push_back(markup_.formula(function->name + " : " + signature_of(*function)));
       std::vector<Markup::Row> rows;
       for (const Clause& clause : function->clauses) {
-        const SharedText body = shared_text(clause.body, clause.bindings);
+        const TextWithWheres body = shared_text(clause.body, clause.bindings);
         rows.push_back({"", full_text(store_.call(*function, clause.patterns)) + " = " + body.text});
         for (const auto& [name, text] : body.wheres)
           rows.push_back({"", fmt::format("  where {} = {}", name, text)});

@@ -12,7 +12,7 @@ constexpr unsigned kDeepestRepeated = 3;
 
 }  // namespace
 
-SharedText shared_text(Term term, std::span<const Binding> named, const PrintOptions& options) {
+TextWithWheres shared_text(Term term, std::span<const Binding> named, const PrintOptions& options) {
   const std::vector<Term> parts = subterms(term);
   std::unordered_map<Term, int> uses;
   std::set<std::string> taken{"_"};
@@ -26,7 +26,7 @@ SharedText shared_text(Term term, std::span<const Binding> named, const PrintOpt
     if (const auto name = names.find(part); name != names.end()) return name->second;
     return options.abbreviate ? options.abbreviate(part) : "";
   };
-  SharedText shared;
+  TextWithWheres shared;
   std::size_t size = 0;
   int count = 0;
   for (const Term part : parts) {

@@ -49,9 +49,9 @@ class FamilyReader {
   }
 
  private:
-  Callee callee_for(Term call) {
-    if (!call) return {Callee::Form::Id};
-    if (call.is(Kind::Inv)) return {Callee::Form::Inv};
+  FamilyCall callee_for(Term call) {
+    if (!call) return {FamilyCall::Form::Id};
+    if (call.is(Kind::Inv)) return {FamilyCall::Form::Inv};
     const auto& parameters = call.function().parameters;
     if (std::ranges::find_if(parameters, &Type::is_list)->level() != Level::of_variable(0)) {
       throw Outside{call, "is not defined at every level"};
@@ -65,7 +65,7 @@ class FamilyReader {
       }
       calls_.push_back(call);
     }
-    return {Callee::Form::Member, place->second};
+    return {FamilyCall::Form::Member, place->second};
   }
 
   TermStore& store_;

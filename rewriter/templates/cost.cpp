@@ -16,9 +16,9 @@ std::vector<Cost> solve(const std::vector<Family>& phases, int last, Prepare pre
     std::vector<decltype(prepare(phase.members[0]))> steps;
     for (const Member& member : phase.members) steps.push_back(prepare(member));
     std::vector<std::vector<Cost>> costs(last + 1);
-    const auto cost_of = [&](const Callee& callee, int level) -> Cost {
-      if (level < 0 || callee.form == Callee::Form::Id) return 0;
-      return callee.form == Callee::Form::Inv ? of_inv(level) : costs[level][callee.member];
+    const auto cost_of = [&](const FamilyCall& callee, int level) -> Cost {
+      if (level < 0 || callee.form == FamilyCall::Form::Id) return 0;
+      return callee.form == FamilyCall::Form::Inv ? of_inv(level) : costs[level][callee.member];
     };
     for (int level = 0; level <= last; ++level) {
       for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -42,7 +42,7 @@ std::vector<Family> phases_of(const Factors& factors) {
   if (factors.permutation) return {factors.down, *factors.permutation, factors.up};
   if (!factors.homogeneous) return {factors.down, factors.up};
   return {*factors.homogeneous,
-          {.root = {Callee::Form::Inv}, .input = factors.up.input, .output = factors.up.input},
+          {.root = {FamilyCall::Form::Inv}, .input = factors.up.input, .output = factors.up.input},
           factors.up};
 }
 

@@ -7,7 +7,7 @@
 namespace tiezip {
 namespace {
 
-using Shape = Callee::Form;
+using Shape = FamilyCall::Form;
 
 Abstraction projection(TermStore& store, std::initializer_list<const char*> names, Type element,
                        std::size_t index) {
@@ -36,7 +36,7 @@ void recognise_id_and_inv(TermStore& store, Family& family) {
                      : member.split == member.join   ? Shape::Id
                                                      : Shape::Inv);
   }
-  const auto shape_of = [&](const Callee& callee) {
+  const auto shape_of = [&](const FamilyCall& callee) {
     return callee.form == Shape::Member ? shapes[callee.member] : callee.form;
   };
   for (bool has_changed = true; std::exchange(has_changed, false);) {
@@ -49,15 +49,15 @@ void recognise_id_and_inv(TermStore& store, Family& family) {
       has_changed = true;
     }
   }
-  change_callees(family, [&](const Callee& callee) {
-    return shape_of(callee) == Shape::Member ? callee : Callee{shape_of(callee)};
+  change_callees(family, [&](const FamilyCall& callee) {
+    return shape_of(callee) == Shape::Member ? callee : FamilyCall{shape_of(callee)};
   });
 }
 
 void drop_uncalled(Family& family) {
   std::vector<Member> kept;
   std::map<std::size_t, std::size_t> places;
-  const std::function<Callee(const Callee&)> keep = [&](const Callee& callee) {
+  const std::function<FamilyCall(const FamilyCall&)> keep = [&](const FamilyCall& callee) {
     if (callee.form != Shape::Member) return callee;
     const auto [place, is_new] = places.try_emplace(callee.member, kept.size());
     if (is_new) {
@@ -66,7 +66,7 @@ void drop_uncalled(Family& family) {
       const std::pair callees{keep(member.f0), keep(member.f1)};
       std::tie(kept[place->second].f0, kept[place->second].f1) = callees;
     }
-    return Callee{Shape::Member, place->second};
+    return FamilyCall{Shape::Member, place->second};
   };
   family.root = keep(family.root);
   family.members = std::move(kept);
@@ -88,7 +88,7 @@ void drop_descent(TermStore& store, Family& family) {
   }
 }
 
-Callee inv_as_id(const Callee& callee) { return callee.form == Shape::Inv ? Callee{} : callee; }
+FamilyCall inv_as_id(const FamilyCall& callee) { return callee.form == Shape::Inv ? FamilyCall{} : callee; }
 
 }  // namespace
 
@@ -115,9 +115,9 @@ Factors factorise(TermStore& store, const Family& family) {
   for (Member& member : homogeneous.members) member.join = member.split;
   if (std::ranges::all_of(family.members, is_cross)) {
     factors.down = simplified(store, down, "_down");
-    change_callees(homogeneous, [](const Callee& callee) {
+    change_callees(homogeneous, [](const FamilyCall& callee) {
       return callee.form == Shape::Member ? callee
-                                          : Callee{callee.form == Shape::Id ? Shape::Inv : Shape::Id};
+                                          : FamilyCall{callee.form == Shape::Id ? Shape::Inv : Shape::Id};
     });
     factors.homogeneous = simplified(store, homogeneous, "_homogeneous");
   } else if (std::ranges::none_of(family.members, is_cross)) {

@@ -20,9 +20,9 @@ class Definer {
     }
   }
 
-  Term call(const Callee& callee, Term list) const {
-    if (callee.form == Callee::Form::Id) return list;
-    if (callee.form == Callee::Form::Inv) return store_.primitive(Kind::Inv, list);
+  Term call(const FamilyCall& callee, Term list) const {
+    if (callee.form == FamilyCall::Form::Id) return list;
+    if (callee.form == FamilyCall::Form::Inv) return store_.primitive(Kind::Inv, list);
     return store_.call(*functions_[callee.member], after_scalars(list));
   }
 
@@ -72,8 +72,8 @@ std::vector<std::vector<std::size_t>> callees_in(const Family& family) {
   std::vector<std::vector<std::size_t>> all;
   for (const Member& member : family.members) {
     std::vector<std::size_t>& callees = all.emplace_back();
-    for (const Callee& callee : {member.f0, member.f1}) {
-      if (callee.form == Callee::Form::Member) callees.push_back(callee.member);
+    for (const FamilyCall& callee : {member.f0, member.f1}) {
+      if (callee.form == FamilyCall::Form::Member) callees.push_back(callee.member);
     }
   }
   return all;
@@ -88,7 +88,7 @@ std::optional<int> order_of(const Family& family) {
     for (const std::size_t callee : callees[cycle[0]]) highest = std::max(highest, orders[callee]);
     orders[cycle[0]] = highest + 1;
   }
-  return family.root.form == Callee::Form::Member ? orders[family.root.member] : 0;
+  return family.root.form == FamilyCall::Form::Member ? orders[family.root.member] : 0;
 }
 
 Term apply_family(TermStore& store, const Family& family, Term list) {

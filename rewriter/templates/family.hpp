@@ -7,11 +7,11 @@
 
 namespace tiezip {
 
-struct Callee {
+struct FamilyCall {
   enum class Form { Id, Inv, Member };
   Form form = Form::Id;
   std::size_t member = 0;
-  friend bool operator==(const Callee&, const Callee&) = default;
+  friend bool operator==(const FamilyCall&, const FamilyCall&) = default;
 };
 
 // One instance of a template:
@@ -26,7 +26,7 @@ struct Member {
   Constructor split = Constructor::Tie;
   Constructor join = Constructor::Tie;
   Abstraction t, g, h, k, j;
-  Callee f0, f1;
+  FamilyCall f0, f1;
   std::string origin;  // the user's function that it is, or is a factor of
 };
 
@@ -34,7 +34,7 @@ inline bool is_cross(const Member& member) { return member.split != member.join;
 
 // A template function with all that it calls. The members' input types may differ; their output type is one.
 struct Family {
-  Callee root;
+  FamilyCall root;
   std::vector<Member> members;
   Type input;                 // the root's element type
   Type output;                // every member's

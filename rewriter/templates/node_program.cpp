@@ -97,12 +97,12 @@ class ProgramWriter {
     return value.text == target ? text : fmt::format("{}{}{} := {}\n", text, indent, target, value.text);
   }
 
-  std::string invocation(const std::string& indent, const Callee& callee,
+  std::string invocation(const std::string& indent, const FamilyCall& callee,
                          const std::vector<std::string>& names) {
-    if (callee.form == Callee::Form::Id) return "";
-    uses_inv_ = uses_inv_ || callee.form == Callee::Form::Inv;
+    if (callee.form == FamilyCall::Form::Id) return "";
+    uses_inv_ = uses_inv_ || callee.form == FamilyCall::Form::Inv;
     return fmt::format("{}{}(lo, hi)\n", indent,
-                       callee.form == Callee::Form::Inv ? "INV" : names[callee.member]);
+                       callee.form == FamilyCall::Form::Inv ? "INV" : names[callee.member]);
   }
 
   std::string routing(const Family& permutation) {

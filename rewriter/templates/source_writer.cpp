@@ -148,12 +148,14 @@ std::string SourceWriter::adjuster_text(const Abstraction& adjuster, const std::
 std::string SourceWriter::define(const Family& family) {
   std::vector<std::string> names;
   for (const Member& member : family.members) names.push_back(fresh_name(member.name));
-  const auto name_of = [&](const Callee& callee) {
-    return callee.form == Callee::Form::Member ? names[callee.member]
-                                               : builtin(callee.form == Callee::Form::Id ? "id" : "inv");
+  const auto name_of = [&](const FamilyCall& callee) {
+    return callee.form == FamilyCall::Form::Member
+               ? names[callee.member]
+               : builtin(callee.form == FamilyCall::Form::Id ? "id" : "inv");
   };
-  const auto callee_text = [&](const Callee& callee) {
-    return callee.form == Callee::Form::Member ? parenthesised(applied(name_of(callee))) : name_of(callee);
+  const auto callee_text = [&](const FamilyCall& callee) {
+    return callee.form == FamilyCall::Form::Member ? parenthesised(applied(name_of(callee)))
+                                                   : name_of(callee);
   };
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Member& member = family.members[i];

@@ -279,13 +279,13 @@ TEST_CASE("each kind of damaged factor is refuted") {
       [](Factors& f) { std::swap(f.up.members[0].k, f.up.members[0].j); },
       [](Factors& f) { f.down.members[0].t = f.up.members[0].t; },
       [](Factors& f) { f.down.members[0].f0 = {}; },
-      [](Factors& f) { f.up.members[0].f1 = {Callee::Form::Inv}; },
+      [](Factors& f) { f.up.members[0].f1 = {FamilyCall::Form::Inv}; },
       [](Factors& f) { f.down.members[0].split = other(f.down.members[0].split); },
       [](Factors& f) { f.up.members[0].split = f.up.members[0].join = other(f.up.members[0].join); },
       [](Factors& f) { f.up.root = {}; },
       [](Factors& f) { std::swap(f.down, f.up); },
       [](Factors& f) { f.homogeneous = f.down; },
-      [](Factors& f) { (f.homogeneous ? *f.homogeneous : f.down).members[0].f0 = {Callee::Form::Inv}; },
+      [](Factors& f) { (f.homogeneous ? *f.homogeneous : f.down).members[0].f0 = {FamilyCall::Form::Inv}; },
   };
   Factored sound(GENERATE("sms", "both"));
   CHECK_NOTHROW(verify_factors(sound.store, sound.analysis, sound.budget));

@@ -109,10 +109,10 @@ TEST_CASE("each function has its class, order and rounds") {
 
 TEST_CASE("factors simplify to id and inv") {
   Analysed sum(edge_cases(), "sum");
-  CHECK(sum.analysis.calls[0].factors.down.root.form == Callee::Form::Id);
+  CHECK(sum.analysis.calls[0].factors.down.root.form == FamilyCall::Form::Id);
   Analysed fft(edge_cases(), "fft");
-  CHECK(fft.analysis.calls[0].factors.down.root.form == Callee::Form::Inv);
-  CHECK(fft.analysis.calls[0].factors.homogeneous->root.form == Callee::Form::Id);
+  CHECK(fft.analysis.calls[0].factors.down.root.form == FamilyCall::Form::Inv);
+  CHECK(fft.analysis.calls[0].factors.homogeneous->root.form == FamilyCall::Form::Id);
 }
 
 TEST_CASE("a function outside the templates has the subterm that keeps it out") {

@@ -84,7 +84,7 @@ NewTheorem about_factors(const Spec& spec, const Subject& subject) {
   SourceWriter writer(spec, factorise.store, function);
   const auto call = [&](const Family& family, const std::string& argument) {
     const std::string name = writer.define(family);
-    return (family.root.form == Callee::Form::Member ? writer.applied(name) : name) + " " + argument;
+    return (family.root.form == FamilyCall::Form::Member ? writer.applied(name) : name) + " " + argument;
   };
   std::string down = "(" + call(factors.down, list.name()) + ")";
   if (factors.permutation) down = "(" + call(*factors.permutation, down) + ")";

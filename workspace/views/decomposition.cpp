@@ -78,7 +78,7 @@ class Stepper {
                findings_[0]},
               bound("Theorem 11", "nothing stands between them")};
     }
-    const Family inversion{.root = {Callee::Form::Inv}};
+    const Family inversion{.root = {FamilyCall::Form::Inv}};
     return {
         {names_.call,
          {up, {names_.down, Caption::Phase::Down}},

@@ -7,7 +7,8 @@ namespace {
 
 // Whether a template computes twice what its definition computes once.
 bool repeats_a_call(const Member& member) {
-  return member.f0.form == Callee::Form::Member && member.f0 == member.f1 && member.g.body == member.h.body;
+  return member.f0.form == FamilyCall::Form::Member && member.f0 == member.f1 &&
+         member.g.body == member.h.body;
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class Report {
     require_export_size(text_.size());
   }
 
-  void put_wheres(const SharedText& shared, std::size_t depth) {
+  void put_wheres(const TextWithWheres& shared, std::size_t depth) {
     for (const auto& [name, text] : shared.wheres) put(depth + 1, fmt::format("where {} = {}", name, text));
   }
 
@@ -82,8 +82,9 @@ class Report {
     for (const Rule& premise : rule.premises)
       put_rule(premise, depth, &premise == rule.premises.data() ? "given that " : "and that ");
     if (!rule.premises.empty()) lead = "it follows that ";
-    const SharedText left = shared_text(rule.left, {}, options_);
-    const SharedText right = is_truth(rule.right) ? SharedText() : shared_text(rule.right, {}, options_);
+    const TextWithWheres left = shared_text(rule.left, {}, options_);
+    const TextWithWheres right =
+        is_truth(rule.right) ? TextWithWheres() : shared_text(rule.right, {}, options_);
     if (left.wheres.empty() && right.wheres.empty())
       return put(depth, lead + left.text + (right.text.empty() ? "" : " = " + right.text));
     put(depth, lead + left.text);
@@ -96,7 +97,7 @@ class Report {
     put(1, fmt::format("{} : {}{}", to_source(function, {}), signature_of(function),
                        function.is_opaque ? ", any such function" : ""));
     for (const Clause& clause : function.clauses) {
-      const SharedText body = shared_text(clause.body, {}, options_);
+      const TextWithWheres body = shared_text(clause.body, {}, options_);
       const bool mentions_levels = std::ranges::any_of(
           subterms(clause.body), [](Term term) { return with_type(term).find('<') != std::string::npos; });
       // The levels of its lists are a clause's condition.
