@@ -111,8 +111,8 @@ void Worker::compute(const Chore& chore, Nodes nodes, std::span<Column* const> s
     nodes.side = side * bit;
     const auto element = scratch.subspan(side * width, width);
     for (std::size_t i = 0; i < width; ++i) gather(*chore.from[i], nodes, *element[i]);
-    std::ranges::copy(element, &held[side][side * width]);
-    if (program.is_sender[side]) std::ranges::copy(element, &held[1 - side][side * width]);
+    std::ranges::copy(element, held[side].data() + side * width);
+    if (program.is_sender[side]) std::ranges::copy(element, held[1 - side].data() + side * width);
   }
   auto registers = scratch.subspan(side_count * width);
   for (std::size_t side = 0; side < side_count; ++side) {
