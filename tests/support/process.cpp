@@ -1,25 +1,48 @@
-#include <boost/process/args.hpp>
-#include <boost/process/child.hpp>
-#include <boost/process/env.hpp>
-#include <boost/process/exe.hpp>
-#include <boost/process/io.hpp>
-#include <boost/process/search_path.hpp>
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "tests/support/fixtures.hpp"
 
 namespace tiezip::test {
-namespace bp = boost::process;
 
+// Boost.Process takes the first character of each argument, and an empty one has none.
 Outcome run_program(const std::string& program, const std::vector<std::string>& arguments,
                     const Surroundings& surroundings) {
   const TempFolder folder;
-  bp::environment environment = boost::this_process::environment();
-  for (const auto& [name, value] : surroundings.environment) environment[name] = value;
-  bp::child child(bp::exe = program.starts_with('/') ? program : bp::search_path(program).string(),
-                  bp::args = arguments, environment, (bp::std_in < folder.write("in", surroundings.input)),
-                  (bp::std_out > folder.path("out")), (bp::std_err > folder.path("err")));
-  child.wait();
-  const int status = child.native_exit_code();
+  std::map<std::string, std::string> variables = surroundings.environment;
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string text = *entry;
+    variables.try_emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+  }
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : variables) settings.push_back(name + '=' + value);
+  std::vector<std::string> words = arguments;
+  words.insert(words.begin(), program);
+  const auto pointers = [](std::vector<std::string>& texts) {
+    std::vector<char*> all;
+    for (std::string& text : texts) all.push_back(text.data());
+    all.push_back(nullptr);
+    return all;
+  };
+
+  const std::string paths[] = {folder.write("in", surroundings.input), folder.path("out"),
+                               folder.path("err")};
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&files, stream, paths[stream].c_str(),
+                                     stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT, 0600);
+  }
+  pid_t child = 0;
+  const int failure = posix_spawnp(&child, program.c_str(), &files, nullptr, pointers(words).data(),
+                                   pointers(settings).data());
+  posix_spawn_file_actions_destroy(&files);
+  int status = 0;
+  if (failure != 0 || waitpid(child, &status, 0) != child) throw std::runtime_error("cannot run " + program);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), folder.read("out"),
           folder.read("err")};
 }
