@@ -15,13 +15,17 @@ function(tiezip_private_names source result)
   set(${result} ${lines} PARENT_SCOPE)
 endfunction()
 
-# Two sources that use one private name go to different groups.
+# Two sources that use one private name go to different groups, and one that defines a macro stays alone.
 function(tiezip_group_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)
+    file(STRINGS ${source} macros REGEX "^#define")
+    if(macros)
+      continue()
+    endif()
     tiezip_private_names(${source} names)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
     list(JOIN names "|" pattern)

@@ -16,7 +16,7 @@ namespace tiezip {
 namespace {
 
 using Activity = TreeMoment::Activity;
-using Kind = tree::Message::Kind;
+using MessageKind = tree::Message::Kind;
 
 constexpr std::size_t kMostEvents = 20000;
 constexpr std::uint64_t kEvenFrames = 24;
@@ -93,9 +93,9 @@ TreeMoment TreeRecording::moment(std::size_t frame) const {
     ++child.messages;
     ++now.messages;
     if (message.time < now.time) continue;
-    child.gets_work |= message.kind == Kind::Work;
-    child.gets_cancelled |= message.kind == Kind::Cancel;
-    child.returns_result |= message.kind == Kind::Result;
+    child.gets_work |= message.kind == MessageKind::Work;
+    child.gets_cancelled |= message.kind == MessageKind::Cancel;
+    child.returns_result |= message.kind == MessageKind::Result;
   }
   if (frame == last_frame() && !run.timeline.is_whole) {
     now.messages = run.messages;
