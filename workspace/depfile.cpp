@@ -10,7 +10,9 @@ namespace {
 std::string make_word(const fs::path& path) {
   std::string word;
   for (const char c : fs::absolute(path).string()) {
-    if (c == '\n') throw Error("a depfile cannot name a path with a line break", "rename " + path.string());
+    // Make would run what follows a semicolon, and has no escape for it that Ninja reads too.
+    if (c == '\n' || c == ';')
+      throw Error("a depfile cannot name a path with a line break or `;`", "rename " + path.string());
     if (c == ' ' || c == '\t' || c == '#') word += '\\';
     if (c == '$') word += '$';
     word += c;

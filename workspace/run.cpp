@@ -55,6 +55,12 @@ class Run {
     };
     if (output_ && place(request_.trace) == place(request_.output))
       throw Error("the trace and the output are both " + request_.trace, "give them different files");
+    for (const auto& input : job_.inputs()) {
+      std::error_code absent;
+      if (std::filesystem::is_regular_file(request_.trace, absent) &&
+          std::filesystem::equivalent(request_.trace, input->outline().name, absent))
+        throw Error("the trace would replace the input " + request_.trace, "give --trace another file");
+    }
     trace_.emplace(request_.trace);
   }
 

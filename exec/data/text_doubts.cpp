@@ -63,6 +63,16 @@ std::vector<std::string> fields_of(std::string_view line, char mark) {
   return fields;
 }
 
+// A name in quotes, or a letter as in x or x1.
+bool is_no_word(std::string_view name) {
+  while (take_one_of(name, " ")) continue;
+  if (name.starts_with('"')) return true;
+  if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0) return false;
+  name.remove_prefix(1);
+  take_digits(name);
+  return name.empty();
+}
+
 }  // namespace
 
 bool may_be_one_number(std::string_view row) {
@@ -78,14 +88,8 @@ bool names_columns(std::string_view line, std::string_view row, std::size_t widt
   const char mark = row.find(',') == row.npos ? ' ' : ',';
   const std::vector<std::string> names = fields_of(line, mark);
   if (names.size() != width) return false;
-  if (mark == ',' && line.find(", ") == line.npos) return true;
-  const auto initial = [](const std::string& name) {
-    return static_cast<unsigned char>(name[std::min(name.find_first_not_of(" \""), name.size())]);
-  };
-  return std::ranges::all_of(names, [&](const std::string& name) {
-    return (std::isalpha(initial(name)) != 0 || initial(name) > 0x7F) &&
-           std::isupper(initial(name)) == std::isupper(initial(names[0]));
-  });
+  const bool may_be_prose = line.find(mark == ',' ? ", " : " ") != line.npos;
+  return !may_be_prose || std::ranges::all_of(names, is_no_word);
 }
 
 }  // namespace tiezip

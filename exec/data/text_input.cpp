@@ -49,7 +49,8 @@ class TextInput : public Input {
     outline_.headings.assign(scanner.headings().begin(), scanner.headings().end());
     std::size_t first_record = 0;
     while (scanner.next() == Token::Cell) ++first_record;
-    const bool is_row = scanner.next() == Token::TextEnd;
+    const bool is_tuple = width == 0 && scanner.has_ended_tuple();
+    const bool is_row = !is_tuple && scanner.next() == Token::TextEnd;
     survey(width > 0 ? width : is_row ? 1 : first_record, is_row);
     if (width == 0 && !is_row && !doubtful_row_.empty() &&
         !names_columns(line_above(doubtful_row_), doubtful_row_, first_record))

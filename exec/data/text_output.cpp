@@ -56,6 +56,8 @@ void write_text(const Table& table, char separator, const ByteSink& sink, const 
   std::string gap(1, separator);
   if (may_be_numbers(table, gap)) gap += ' ';
   std::string text;
+  if (table.lists > 1 && table.parts.size() == 1)
+    text = lists_comment(table.lists, table.parts.front().length) + '\n';
   for (std::size_t list = 0; list < table.lists; ++list) {
     for (const Series& part : table.parts) {
       if (list > 0 || &part != &table.parts.front()) text += '\n';

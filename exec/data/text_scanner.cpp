@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::string_view kPunctuation = " \t\n,;|\"'()[]{}";
 constexpr std::string_view kBrackets = "()[]{}";
+constexpr const char* kThousandsDoubt =
+    "what stands before this could be a thousands separator or the end of a value";
 constexpr std::string_view kCommaRemedy =
     "write decimals with a point and no thousands separator, and put one kind of separator between values";
 
@@ -60,13 +62,18 @@ bool is_heading(std::string_view line) {
 
 bool is_digits(std::string_view word) { return std::ranges::all_of(word, is_digit); }
 
+// As 1 and 500.25 may be.
+bool may_be_groups(std::string_view left, std::string_view right) {
+  if (left.starts_with('-')) left.remove_prefix(1);
+  right = right.substr(0, right.find('.'));
+  return left.size() <= 3 && right.size() == 3 && is_digits(left) && is_digits(right);
+}
+
 // As in 1'234, or in 1 050, whose zero is no padding to a common width.
 bool may_be_thousands(std::string_view left, std::string_view gap, std::string_view right) {
   if (gap == "'") return is_digit(left.back()) && is_digit(right[0]);
-  if (gap != " " || right[0] != '0') return false;
-  if (left.starts_with('-')) left.remove_prefix(1);
-  right = right.substr(0, right.find('.'));
-  return left.size() < 3 && right.size() == 3 && is_digits(left) && is_digits(right);
+  return gap == " " && right[0] == '0' && left.size() < (left[0] == '-' ? 4 : 3) &&
+         may_be_groups(left, right);
 }
 
 // As in 1 +2j, or in [1. -2.j], which is how NumPy prints an array.
@@ -147,6 +154,9 @@ void TextScanner::check_fields() {
 }
 
 TextScanner::Token TextScanner::end_record() {
+  const Groups groups = std::exchange(groups_, {});
+  if (!groups.cell.empty() && groups.is_fenced && !groups.is_ruled_out)
+    throw error_at(groups.cell, kThousandsDoubt, std::string(kCommaRemedy));
   record_cells_ = 0;
   record_has_tight_comma_ = record_has_other_gap_ = false;
   return Token::RecordEnd;
@@ -193,10 +203,7 @@ void TextScanner::check_gap(std::string_view previous) {
   const bool is_bracketed = !open_brackets_.empty();
   if (std::ranges::count_if(gap, is_separator) > 1 && gap.find('#') == gap.npos)
     throw error("a value is missing before this one", "fill in the empty cell");
-  if (may_be_thousands(previous, gap, cell_)) {
-    throw error("what stands before this could be a thousands separator or the end of a value",
-                std::string(kCommaRemedy));
-  }
+  if (may_be_thousands(previous, gap, cell_)) throw error(kThousandsDoubt, std::string(kCommaRemedy));
   if (may_be_one_complex(previous, gap, cell_, is_bracketed)) {
     throw error("this could be a value or the imaginary part of the one before it",
                 "write 1+2j or 1 + 2j for one value, and put a comma between two");
@@ -204,6 +211,7 @@ void TextScanner::check_gap(std::string_view previous) {
   const bool is_tight = gap == "," && is_digit(previous.back()) && is_digit(cell_[0]);
   has_tight_comma_ = has_tight_comma_ || is_tight;
   if (is_bracketed && gap.find_first_of("()[]{}\n") != gap.npos) return;
+  note_groups(previous, gap);
   record_has_tight_comma_ = record_has_tight_comma_ || is_tight;
   record_has_other_gap_ = record_has_other_gap_ || gap.find(',') == gap.npos;
   const bool is_padded = cell_.size() > 1 && cell_[0] == '0' && is_digit(cell_[1]);
@@ -213,6 +221,16 @@ void TextScanner::check_gap(std::string_view previous) {
     throw error("a comma here could be a decimal comma, a thousands separator or the end of a value",
                 std::string(kCommaRemedy));
   }
+}
+
+void TextScanner::note_groups(std::string_view previous, std::string_view gap) {
+  if (groups_.is_ruled_out) return;
+  const bool is_narrow = gap == " " || gap == ",";
+  // Wider spaces alone only line up columns.
+  if (is_quoted_ || (!is_narrow && gap.find_first_not_of(' ') != gap.npos)) groups_.is_fenced = true;
+  if (!is_narrow) return;
+  groups_.is_ruled_out = !may_be_groups(previous, cell_);
+  groups_.cell = cell_;
 }
 
 Error TextScanner::error_at(std::string_view part, const std::string& message, std::string remedy) const {

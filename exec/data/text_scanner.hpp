@@ -24,6 +24,8 @@ class TextScanner {
   // The last cell.
   std::string_view cell() const { return cell_; }
   bool is_in_brackets() const { return !open_brackets_.empty(); }
+  // Whether the record that has just ended is a tuple within a list, as in [(1, 5)].
+  bool has_ended_tuple() const { return is_in_brackets() && text_[place_ - 1] == ')'; }
   // An error that points at the last cell, or at another part of the text.
   Error error(const std::string& message, std::string remedy = {}) const {
     return error_at(cell_, message, std::move(remedy));
@@ -43,11 +45,19 @@ class TextScanner {
     std::size_t sum_of_places = 0;
   };
 
+  // Whether a record may hold thousands between its separators, as 1 500;2 300 and 1,500, 2,300 do.
+  struct Groups {
+    std::string_view cell;      // the last that follows a lone space or comma
+    bool is_ruled_out = false;  // by such a cell that is no group of thousands
+    bool is_fenced = false;     // by quotes or another separator
+  };
+
   void skip_headings();
   void skip_line();
   bool is_comment() const;
   void take_cell();
   void check_gap(std::string_view previous);
+  void note_groups(std::string_view previous, std::string_view gap);
   void check_fields();
   bool take_bracket(char bracket);
   Token end_record();
@@ -60,6 +70,7 @@ class TextScanner {
   std::string open_brackets_;
   Fields fields_;
   Fields first_fields_;
+  Groups groups_;
   std::size_t record_cells_ = 0;
   bool is_quoted_ = false;
   bool has_tight_comma_ = false;

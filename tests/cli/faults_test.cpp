@@ -70,9 +70,10 @@ TEST_CASE("the transforms have the sign, scale, order and root of NumPy and SymP
 TEST_CASE("a number that may be one value or two is refused, even where pairs would do", "[faults]") {
   const Project project;
   for (const char* text : {"1\u00A0234\n2\u00A0345\n", "7\n-1\u202F234\u202F567.5\n", "1\240234",
-                           "1'234\n2'345\n", "1 000\n2 500\n"})
+                           "1'234\n2'345\n", "1 000\n2 500\n", "1 500;2 300", "7\t-1 500.5\n8\t2 300",
+                           "\"1 500\"", "1,500, 2,300", "Total Price\n1 500\n2 300"})
     refused(project.reverse(text), "thousands separator");
-  for (const char* text : {"[1,5; 2,5]", "[1,5 2,5]", "1,5\n-0,25\n"})
+  for (const char* text : {"Preis, Euro\n1,5\n2,3", "[1,5; 2,5]", "[1,5 2,5]", "1,5\n-0,25\n"})
     refused(project.reverse(text), "decimal comma");
   for (const char* text : {"[1. -2.j 3. -4.j]", "1 +2j\n3 +4j\n"})
     refused(project.reverse(text), "imaginary part");
@@ -85,15 +86,17 @@ TEST_CASE("a number that may be one value or two is refused, even where pairs wo
 
 TEST_CASE("what only looks like such a number is read", "[faults]") {
   const Project project;
-  for (const char* text :
-       {"4\u00A01\u00A0300\u00A07", "4\u00A0\n1\n\u00A0300\n7", "004 001 300 007", "[4,1,\n300,7]",
-        "\t4\n1\t\n300\n7", ",4,\n,,\n,1,\n,300,\n,7,", "'4','1','300','7'"}) {
+  for (const char* text : {"4\u00A01\u00A0300\u00A07", "4\u00A0\n1\n\u00A0300\n7", "004 001 300 007",
+                           "[4,1,\n300,7]", "\t4\n1\t\n300\n7", ",4,\n,,\n,1,\n,300,\n,7,",
+                           "'4','1','300','7'", "4 1 300; 7", "4,1,300, 7", "4  1 300  7"}) {
     CAPTURE(text);
     CHECK(project.reverse(text).out == "7\n300\n1\n4\n");
   }
   CHECK(project.reverse("4\u20031\u2028300\u20027").out == "300 7\n4 1\n");
   CHECK(project.reverse("1\t\t2\n3000\t4\n").out == "3000 4\n1 2\n");
   CHECK(project.reverse("[(1,2) (3,4)]").out == "3, 4\n1, 2\n");
+  CHECK(project.reverse("[(1, 5)]").out == "1 5\n");
+  CHECK(project.reverse("[(1j), (2j)]").out == "0 + 2i\n0 + 1i\n");
   CHECK(project.reverse("1 -2j").out == "0 - 2i\n1 + 0i\n");
 }
 
@@ -105,10 +108,35 @@ TEST_CASE("a text file of several lists reads back as several", "[faults]") {
     succeeds(project.run({"psum", "--input", rows, "-o", project.folder.path(engine)}, engine));
     CHECK(project.folder.read(engine) == "# tiezip: 2 lists of length 2\n1\n3\n\n3\n7\n");
   }
-  CHECK(project.run({"rev", "--input", project.folder.path("cube")}).out == "3\n1\n\n7\n3\n");
+  CHECK(project.run({"rev", "--input", project.folder.path("cube")}).out ==
+        "# tiezip: 2 lists of length 2\n3\n1\n\n7\n3\n");
   CHECK_CONTAINS(project.reverse("3\n1\n\n7\n3\n").err, "start it with `# tiezip: 2 lists of length 2`");
   CHECK(project.reverse("3\n\n1\n\n7\n\n3\n").err.empty());
   refused(project.reverse("# tiezip: 2 lists of length 2\n1\n3\n"), "its first line announces");
+}
+
+TEST_CASE("a trace replaces no input, and a depfile holds no command", "[faults]") {
+  const Project project;
+  const std::string data = project.folder.write("data", "1 2");
+  refused(project.run({"rev", "--input", data, "--trace", data}, "cube"), "would replace the input");
+  CHECK(project.folder.read("data") == "1 2");
+  refused(run_tiezip({"export", "schedule", project.folder.write("a;b.pwl", "same p = p\n"), "same", "-n",
+                      "1", "--format", "json", "-o", project.folder.path("a.json"), "--depfile",
+                      project.folder.path("a.d")}),
+          "a depfile cannot name");
+}
+
+TEST_CASE("an export replaces its own header, and no other", "[faults]") {
+  const Project project;
+  const auto export_as = [&](const std::string& name) {
+    return run_tiezip({"export", "schedule", project.spec, "rev", "-n", "1", "--type", "i64", "--format",
+                       "cpp", "-o", project.folder.path(name)});
+  };
+  project.folder.write("mine.h", "int mine;\n");
+  refused(export_as("mine.cpp"), "which tiezip did not write");
+  CHECK(project.folder.read("mine.h") == "int mine;\n");
+  succeeds(export_as("twice.cpp"));
+  succeeds(export_as("twice.cpp"));
 }
 
 TEST_CASE("specs, certificates and schedules read the same however they were saved", "[faults]") {

@@ -60,7 +60,7 @@ TEST_CASE("each row of a two-dimensional file is a list") {
   const std::string file =
       folder.write("in.npy", std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' +
                                  header + "\1\2\3\4\5\6");
-  CHECK(run("scans", {"fold (+)", "--input", file}).out == "3\n\n7\n\n11\n");
+  CHECK(run("scans", {"fold (+)", "--input", file}).out == "# tiezip: 3 lists of length 1\n3\n\n7\n\n11\n");
   CHECK(run("paper", {"rev", "--input", file, "--output", folder.path("out.npy")}).exit == 0);
   CHECK_CONTAINS(folder.read("out.npy"), "'shape': (3, 2)");
   CHECK(folder.read("out.npy").ends_with("\2\1\4\3\6\5"));

@@ -35,7 +35,7 @@ void read_and_write(const std::string& bytes, std::size_t wanted_width, Type ato
   const Type element = width == 1 ? atom : Type::tuple(std::vector(width, atom));
   Table table{.lists = outline.lists, .is_matrix = outline.is_matrix};
   table.parts.push_back(input->read(element, no_progress));
-  std::string written = table.lists > 1 ? lists_comment(table.lists, outline.length) + "\n" : "";
+  std::string written;
   const ByteSink sink = [&](std::string_view part) { written += part; };
   write_text(table, outline.has_comma_columns ? ',' : ' ', sink);
   expect_to_read_back(table, written);

@@ -133,7 +133,7 @@ TEST_CASE("a general function takes lists of unequal lengths, and batches", "[ge
       folder.write("rows.npy", std::string("\x93NUMPY\1\0\x76\0", 10) + header + "\n\1\2\4\3\5\7");
   const RunResult totals = run_function(*spec, {"total", GivenData{DataFile{rows}}});
   CHECK(totals.engine == Engine::Cube);
-  CHECK(text_of(totals) == "3\n\n7\n\n12\n");
+  CHECK(text_of(totals) == "# tiezip: 3 lists of length 1\n3\n\n7\n\n12\n");
 }
 
 TEST_CASE("a missing root of unity fails a run only if the data lead to it", "[general]") {

@@ -55,10 +55,7 @@ void write_values(const RunJob& job, const RunResult& result, OutputFile& file) 
   if (has_extension(request.output, ".npy")) {
     write_npy(result.values, sink, request.progress);
   } else {
-    const Table& table = result.values;
-    if (table.lists > 1 && table.parts.size() == 1)
-      sink(lists_comment(table.lists, table.parts.front().length) + "\n");
-    write_text(table, result.separator, sink, request.progress);
+    write_text(result.values, result.separator, sink, request.progress);
   }
 }
 
