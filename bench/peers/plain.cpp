@@ -1,3 +1,6 @@
+#include <cstring>
+#include <memory>
+
 #include <fmt/core.h>
 
 #include "bench/peers/peer.hpp"
@@ -13,11 +16,23 @@ std::vector<Setting> alone(const char* name, void (*loop)(const T*, T*, std::siz
   return {{name, [=] { loop(problem.from<T>(), problem.to<T>(), problem.size()); }}};
 }
 
+// Of the inputs or the outputs, whichever are larger. It uses their own arrays if those hold so much.
 std::vector<Setting> copy(const Problem& problem) {
-  const auto bytes = [](const Column& column) { return column.size() * column.element_bytes(); };
-  if (bytes(problem.out[0]) < bytes(problem.in[0])) return {};
-  return {{"memcpy", [problem, count = bytes(problem.in[0])] {
-             plain_copy(problem.from<char>(), problem.to<char>(), count, problem.threads);
+  const auto bytes = [](std::span<const Column> columns) {
+    std::size_t sum = 0;
+    for (const Column& column : columns) sum += column.size() * column.element_bytes();
+    return sum;
+  };
+  const std::size_t count = std::max(bytes(problem.in), bytes(problem.out));
+  if (bytes({problem.in.data(), 1}) == count && bytes({problem.out.data(), 1}) == count) {
+    return {
+        {"memcpy", [=] { plain_copy(problem.from<char>(), problem.to<char>(), count, problem.threads); }}};
+  }
+  const auto both = std::make_shared<Column>(Base::U8, 2 * count);
+  std::memset(both->data(), 1, 2 * count);
+  return {{"memcpy", [=] {
+             plain_copy(static_cast<char*>(both->data()), static_cast<char*>(both->data(count)), count,
+                        problem.threads);
            }}};
 }
 

@@ -16,7 +16,7 @@ bool are_interleaved(const Flow& flow, const Routine& callee, const Bundle& a, c
     is_interleaved = whole->index.bit(0) < low->index.bit(a.batch.low);
   };
   for (std::size_t i = 0; i < a.arguments.size(); ++i)
-    consider(callee.inputs[i], flow[a.arguments[i]].location, flow[b.arguments[i]].location);
+    consider(callee.inputs[i], flow.placement(a.arguments[i]), flow.placement(b.arguments[i]));
   for (std::size_t i = 0; i < a.results.size(); ++i) consider(callee.outputs[i], a.results[i], b.results[i]);
   return is_interleaved;
 }

@@ -1,7 +1,8 @@
 #include "exec/native/flow.hpp"
 
 #include <bit>
-#include <map>
+
+#include "exec/plan/formula.hpp"
 
 namespace tiezip::native {
 namespace {
@@ -18,10 +19,22 @@ Mask leading_to(const Index& index, Mask bits) {
   return dimensions;
 }
 
-bool reads_position(const Formula& formula) {
+// Past the end of a list it would compute on atoms that do not belong together, and might overflow.
+bool is_checked(const Formula& formula) {
   return std::ranges::any_of(formula.code, [](const Instruction& instruction) {
-    return instruction.form == Instruction::Form::Position || instruction.form == Instruction::Form::Root;
+    return instruction.form == Instruction::Form::Apply && instruction.type == Base::Int;
   });
+}
+
+Flow::Column in_memory(Type atom, const Location& location) {
+  const Index& index = location.index;
+  return {atom,
+          static_cast<int>(index.bits.size()),
+          location,
+          index.dimensions(),
+          0,
+          is_linear(index),
+          is_linear(index)};
 }
 
 }  // namespace
@@ -38,90 +51,75 @@ std::optional<Location> adjoined(int dimension, const Location& low, const Locat
   return whole;
 }
 
-class Flow::LoopBuilder {
- public:
-  LoopBuilder(const Flow& flow, Loop& loop) : flow_(flow), loop_(loop) {}
-
-  // The atom of a column at an index that moves with the loop.
-  Loop::Operand pull(Id id, const Index& index) {
-    const Column& column = flow_[id];
-    const Source& source = flow_.sources_[id];
-    if (column.location) return load(column.atom, column.location->at(index));
-    if (const auto* viewed = std::get_if<Viewed>(&source)) return pull(viewed->read, viewed->index.at(index));
-    if (const auto* joined = std::get_if<Joined>(&source))
-      return pull(has(index.origin, joined->dimension) ? joined->high : joined->low,
-                  closed(index, joined->dimension));
-    const auto& mapped = std::get<Mapped>(source);
-    const std::pair key(id - mapped.output, index);
-    if (!steps_.contains(key)) {
-      Loop::Step step{mapped.formula, {}, mapped.position.at(index)};
-      for (const Id read : mapped.reads) step.inputs.push_back(pull(read, index));
-      steps_[key] = loop_.steps.size();
-      loop_.steps.push_back(std::move(step));
-    }
-    return {false, steps_[key], mapped.output};
-  }
-
- private:
-  // Takes out a bit that does not move.
-  static Index closed(Index index, int gap) {
-    for (int& bit : index.bits) bit -= bit > gap ? 1 : 0;
-    index.origin = index.origin >> (gap + 1) << gap | (index.origin & ((Mask{1} << gap) - 1));
-    return index;
-  }
-
-  Loop::Operand load(Type atom, const Location& location) {
-    const auto [entry, is_new] = loads_.try_emplace(location, loop_.loads.size());
-    if (is_new) loop_.loads.push_back({atom, location});
-    return {true, entry->second};
-  }
-
-  const Flow& flow_;
-  Loop& loop_;
-  std::map<Location, std::size_t> loads_;
-  std::map<std::pair<Id, Index>, std::size_t> steps_;
-};
-
 Flow::Id Flow::add(Column column, Source source) {
   columns_.push_back(std::move(column));
   sources_.push_back(std::move(source));
   return columns_.size() - 1;
 }
 
+Flow::Column Flow::combined(const Ids& reads, int level) const {
+  Column column{.level = level};
+  for (const Id id : reads) {
+    const Column& read = columns_[id];
+    column.varying |= read.varying;
+    column.joined |= read.joined;
+    column.is_linear = column.is_linear && read.is_linear;
+    column.slides = column.slides && read.slides;
+    column.halvings = std::max(column.halvings, read.halvings);
+    column.order = std::max(column.order, read.order);
+  }
+  return column;
+}
+
+Location Flow::placement(Id id) const {
+  if (const std::optional<Location>& location = columns_[id].location) return *location;
+  if (const auto* viewed = std::get_if<Viewed>(&sources_[id]))
+    return placement(viewed->read).at(viewed->index);
+  return {-1 - static_cast<int>(id), 0, Index::natural(columns_[id].level)};
+}
+
+bool Flow::go_together(const Ids& ids) const {
+  const Column all = combined(ids, 0);
+  const auto is_opposed = [&](Id id) {
+    return columns_[id].order != Order::Any && columns_[id].order != all.order;
+  };
+  return all.is_linear && all.joined == 0 && std::ranges::none_of(ids, is_opposed);
+}
+
 Flow::Id Flow::stored(Type atom, const Location& location) {
-  return add({atom, static_cast<int>(location.index.bits.size()), location, location.index.dimensions()}, {});
+  return add(in_memory(atom, location), location);
 }
 
 Flow::Id Flow::view(Id read, const Index& index) {
-  const Column& column = columns_[read];
+  Column column = columns_[read];
   if (column.location) return stored(column.atom, column.location->at(index));
-  return add({column.atom, static_cast<int>(index.bits.size()), std::nullopt,
-              leading_to(index, column.varying), leading_to(index, column.joined)},
-             Viewed{read, index});
+  column.halvings += column.level - std::popcount(index.used());
+  column.level = static_cast<int>(index.bits.size());
+  column.varying = leading_to(index, column.varying);
+  column.joined = leading_to(index, column.joined);
+  column.is_linear = column.is_linear && is_linear(index);
+  column.slides = column.slides && is_linear(index);
+  return add(column, Viewed{read, index});
 }
 
 Flow::Id Flow::join(int dimension, Id low, Id high) {
-  const Column& a = columns_[low];
-  const Column& b = columns_[high];
+  Column column = combined({low, high}, columns_[low].level + 1);
+  column.atom = columns_[low].atom;
   const Mask bit = Mask{1} << dimension;
-  if (low == high) return view(low, Index::packed(a.level + 1, ~bit));
-  if (a.location && b.location) {
-    if (const std::optional<Location> whole = adjoined(dimension, *a.location, *b.location))
-      return stored(a.atom, *whole);
-  }
-  return add({a.atom, a.level + 1, std::nullopt, with_gap(a.varying | b.varying, dimension) | bit,
-              with_gap(a.joined | b.joined, dimension) | bit},
-             Joined{dimension, low, high});
+  if (low == high) return view(low, Index::packed(column.level, ~bit));
+  if (const std::optional<Location> whole = adjoined(dimension, placement(low), placement(high)))
+    return whole->array >= 0 ? stored(column.atom, *whole) : view(-1 - whole->array, whole->index);
+  column.varying = with_gap(column.varying, dimension) | bit;
+  column.joined = with_gap(column.joined, dimension) | bit;
+  column.slides = column.slides && dimension == 0;
+  return add(column, Joined{dimension, low, high});
 }
 
-std::vector<Flow::Id> Flow::map(const Formula& formula, const std::vector<Id>& reads, const Index& position) {
-  Column column{.level = static_cast<int>(position.bits.size()),
-                .varying = reads_position(formula) ? position.dimensions() : 0};
-  for (const Id read : reads) {
-    column.varying |= columns_[read].varying;
-    column.joined |= columns_[read].joined;
-  }
-  std::vector<Id> outputs;
+Flow::Ids Flow::map(const Formula& formula, const Ids& reads, const Index& position) {
+  Column column = combined(reads, static_cast<int>(position.bits.size()));
+  if (reads_position(formula)) column.varying |= position.dimensions();
+  column.slides = column.slides && !reads_position(formula) && !is_checked(formula);
+  Ids outputs;
   for (const std::size_t output : formula.outputs) {
     column.atom = formula.code[output].type;
     outputs.push_back(add(column, Mapped{&formula, reads, position, outputs.size()}));
@@ -129,24 +127,38 @@ std::vector<Flow::Id> Flow::map(const Formula& formula, const std::vector<Id>& r
   return outputs;
 }
 
-Loop Flow::store(std::span<const Store> stores) {
-  Loop loop{.dimensions = std::popcount(stores[0].looped())};
-  LoopBuilder builder(*this, loop);
-  for (const Store& store : stores) {
-    Index index;
-    for (int dimension = 0; dimension < columns_[store.column].level; ++dimension) {
-      if (has(store.looped(), dimension)) index.bits.push_back(dimension);
-    }
-    const Mask unrolled = store.unrolled & store.to.index.dimensions();
-    do {
-      loop.stored.push_back(builder.pull(store.column, index));
-      loop.stores.push_back({columns_[store.column].atom, store.to.at(index)});
-      index.origin = (index.origin - unrolled) & unrolled;
-    } while (index.origin != 0);
+Flow::Id Flow::shift(Id read, Id fill, Along along) {
+  Column column = combined({read}, columns_[read].level);
+  column.atom = columns_[read].atom;
+  column.varying = Index::natural(column.level).used();
+  return add(column, Shifted{read, fill, along});
+}
+
+Flow::Ids Flow::scan(const Scan& scan, const Ids& reads, const Ids& seeds, Along along) {
+  Column column = combined(reads, columns_[reads[0]].level);
+  column.varying = Index::natural(column.level).used();
+  column.slides = false;
+  column.order = along.is_backward ? Order::Backward : Order::Forward;
+  Ids outputs;
+  while (outputs.size() < (scan.is_tree ? 1 : 2) * reads.size()) {
+    column.atom = columns_[reads[outputs.size() % reads.size()]].atom;
+    outputs.push_back(add(column, Scanned{&scan, reads, seeds, along, outputs.size()}));
   }
+  return outputs;
+}
+
+Mask Flow::Store::dimensions() const {
+  return is_total ? Index::natural(static_cast<int>(to.index.bits.size())).used() : to.index.dimensions();
+}
+
+Loop Flow::store(std::span<const Store> stores) {
+  Loop loop = loop_for(stores);
   for (const Store& store : stores) {
+    if (store.is_total) continue;
     Column& column = columns_[store.column];
-    column = {column.atom, column.level, store.to, store.to.index.dimensions()};
+    // A shift may count on that, which the new place need not be.
+    if (column.location && column.slides) sources_[store.column] = *column.location;
+    column = in_memory(column.atom, store.to);
   }
   return loop;
 }

@@ -3,12 +3,17 @@
 #include <bit>
 
 #include "exec/native/loop_text.hpp"
+#include "exec/native/shared_scan.hpp"
+#include "exec/native/store_groups.hpp"
 
 namespace tiezip::native {
 namespace {
 
-// A loop writes out its code for each setting of at most this many dimensions, for the sake of another store.
-constexpr int kMostUnrolled = 3;
+// A column is light if a loop computes an atom of it within this time, from at most 2^kMostHalvings atoms of
+// a longer one.
+constexpr long kLightTime = 64;
+constexpr int kMostHalvings = 2;
+constexpr long kRecomputedTime = 8;
 
 }  // namespace
 
@@ -26,22 +31,11 @@ Binding bind(int array, Type atom, const Location& location) {
 Location Frame::allocate(Type atom, int level, Mask dimensions) {
   const Index index = Index::packed(level, dimensions);
   const int array_level = std::popcount(index.used());
-  return {allocate_atoms(atom, 1L << array_level).array, array_level, index};
-}
-
-Location Frame::within(const Location& array, Type atom, long start, int level) {
-  const long bytes = std::ranges::find(body_.bindings, array.array, &Binding::array)->bytes;
-  body_.bindings.push_back(
-      {program_.bound_array(family_, arrays_++), Binding::kStack, bytes + start * atom_bytes(atom)});
-  return {body_.bindings.back().array, level, Index::natural(level)};
-}
-
-Location Frame::allocate_atoms(Type atom, long count) {
-  Location location{program_.bound_array(family_, arrays_++)};
-  body_.bindings.push_back({location.array, Binding::kStack, top_});
-  top_ += stack_room(atom_bytes(atom) * count);
+  const int array = program_.bound_array(family_, arrays_++);
+  body_.bindings.push_back({array, Binding::kStack, top_});
+  top_ += stack_room(atom_bytes(atom) << array_level);
   body_.stack_bytes = std::max(body_.stack_bytes, top_);
-  return location;
+  return {array, array_level, index};
 }
 
 bool Frame::is_solid(const Location& location) const {
@@ -49,13 +43,16 @@ bool Frame::is_solid(const Location& location) const {
   return std::countr_one(used) >= std::min(program_.loop_lane_bits(), std::popcount(used));
 }
 
-bool Frame::is_requested(Flow::Id column) const {
-  return std::ranges::count(requests_, column, &Flow::Store::column) > 0;
+std::vector<Flow::Store>::const_iterator Frame::request_for(Flow::Id column) const {
+  return std::ranges::find_if(
+      requests_, [&](const Flow::Store& store) { return store.column == column && !store.is_total; });
 }
+
+bool Frame::is_requested(Flow::Id column) const { return request_for(column) != requests_.end(); }
 
 Flow::Id Frame::in_memory(Flow::Id column, bool in_natural_order) {
   const Flow::Column known = flow_[column];
-  const auto asked = std::ranges::find(requests_, column, &Flow::Store::column);
+  const auto asked = request_for(column);
   const std::optional<Location> location = asked == requests_.end() ? known.location : asked->to;
   if (location && (in_natural_order ? is_natural(*location) : is_solid(*location))) return column;
   const Flow::Id copy = location ? flow_.view(column, Index::natural(known.level)) : column;
@@ -63,30 +60,69 @@ Flow::Id Frame::in_memory(Flow::Id column, bool in_natural_order) {
   return copy;
 }
 
+Flow::Ids Frame::stored(Flow::Ids columns) {
+  bool is_any_new = false;
+  for (Flow::Id& column : columns) {
+    if (flow_[column].location) continue;
+    column = in_memory(column, false);
+    is_any_new = true;
+  }
+  if (is_any_new) flush();
+  return columns;
+}
+
+Flow::Ids Frame::stored_apart(Flow::Ids columns) {
+  std::vector<Flow::Store> waiting = std::exchange(requests_, {});
+  columns = stored(std::move(columns));
+  requests_ = std::move(waiting);
+  return columns;
+}
+
+void Frame::limit_joins(Flow::Ids& columns, int most) {
+  Mask joined = 0;
+  for (const Flow::Id column : columns) joined |= flow_[column].joined;
+  if (std::popcount(joined) <= most) return;
+  for (Flow::Id& column : columns) {
+    if (flow_[column].joined != 0) column = in_memory(column, false);
+  }
+  flush();
+}
+
+Loop Frame::loop_for(const Flow::Ids& columns) const {
+  std::vector<Flow::Store> stores;
+  for (const Flow::Id column : columns)
+    stores.push_back({column, {-1, 0, Index::natural(flow_[column].level)}, flow_[column].joined});
+  return flow_.loop_for(stores);
+}
+
+bool Frame::is_light(Flow::Ids columns) const {
+  std::erase_if(columns, [&](Flow::Id column) { return flow_[column].location.has_value(); });
+  const auto is_plain = [&](Flow::Id column) {
+    return flow_[column].order == Flow::Order::Any && flow_[column].halvings <= kMostHalvings;
+  };
+  return columns.empty() ||
+         (std::ranges::all_of(columns, is_plain) && time_of(loop_for(columns)) <= kLightTime);
+}
+
+bool Frame::is_better_recomputed(Flow::Id column) const {
+  const Flow::Column& known = flow_[column];
+  return atom_bytes(known.atom) << std::popcount(known.varying) > program_.target().second_cache_bytes / 2 &&
+         is_light({column}) && time_of(loop_for({column})) <= kRecomputedTime &&
+         loop_for({column}).loads.size() <= 2;
+}
+
 void Frame::write(std::span<const Flow::Store> stores) {
-  if (!stores.empty()) body_.nodes.push_back(write_loop(program_, flow_.store(stores)));
+  if (stores.empty()) return;
+  const Loop loop = flow_.store(stores);
+  const NodeId alone = write_loop(program_, loop);
+  const std::optional<NodeId> shared = write_shared_scan(program_, *this, loop);
+  body_.nodes.push_back(shared ? program_.either(alone, *shared) : alone);
 }
 
 void Frame::flush() {
   std::erase_if(requests_,
                 [&](const Flow::Store& store) { return flow_[store.column].location == store.to; });
-  while (!requests_.empty()) {
-    const Flow::Store first = requests_[0];
-    std::vector<Flow::Store> together;
-    std::vector<Flow::Store> rest;
-    Mask unrolled = flow_[first.column].joined;
-    for (const Flow::Store& store : requests_) {
-      const Mask more = unrolled | flow_[store.column].joined;
-      const bool fits = flow_[store.column].level == flow_[first.column].level &&
-                        store.to.index.dimensions() == first.to.index.dimensions() &&
-                        (more == unrolled || std::popcount(more) <= kMostUnrolled);
-      if (fits) unrolled = more;
-      (fits ? together : rest).push_back(store);
-    }
-    for (Flow::Store& store : together) store.unrolled = unrolled;
-    write(together);
-    requests_ = rest;
-  }
+  for (const Stores& stores : group_stores(flow_, std::exchange(requests_, {}))) write(stores);
 }
 
 void Frame::flush_unrolled(int low_bits, int high_bits) {

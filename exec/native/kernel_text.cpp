@@ -87,6 +87,17 @@ Name KernelText::bounded(const Name& name, int bound) {
 
 void KernelText::statement(const std::string& text) { statements_ += fmt::format("    {};\n", text); }
 
+void KernelText::open(const std::string& heading) {
+  statements_ += fmt::format("    {} {{\n", heading);
+  outer_names_.push_back(names_);
+}
+
+void KernelText::close() {
+  statements_ += "    }\n";
+  names_ = std::move(outer_names_.back());
+  outer_names_.pop_back();
+}
+
 std::string KernelText::number(long value) {
   preamble_ += fmt::format("  const long n{0} = numbers[{0}];\n", numbers_.size());
   numbers_.push_back(value);
@@ -132,7 +143,7 @@ void KernelText::append_cursor_rows(int loop_bits) {
   numbers_.resize(numbers_.size() + cursors_.size());
 }
 
-KernelText::Finished KernelText::finish(int loop_bits) {
+KernelText::Finished KernelText::finish(int loop_bits, Counting counting) {
   // Sorted by name, since the order of types differs from one process to the next.
   std::set<std::string> classes;
   for (const Type type : types_)
@@ -143,12 +154,22 @@ KernelText::Finished KernelText::finish(int loop_bits) {
     loop = fmt::format("  Cursors<{}> cursors(numbers + {}, {}, block);\n", cursors_.size(), numbers_.size(),
                        bits);
     if (leaps_) loop += fmt::format("  const auto leaps = cursors.leaps({}, block);\n", bits);
-    loop += fmt::format("  for (long i = 0; i < 1L << {}; cursors.advance_to(++i)) {{\n", bits);
+    const auto is_even = [&](const std::vector<long>& strides) {
+      const auto end = strides.begin() + loop_bits;
+      return std::adjacent_find(strides.begin(), end, [](long a, long b) { return b != 2 * a; }) == end;
+    };
+    const bool is_plain = counting != Counting::Tabled && std::ranges::all_of(cursors_, is_even);
+    const bool is_early = counting == Counting::Early;
+    for (std::size_t k = 0; is_early && k < cursors_.size(); ++k)
+      loop += fmt::format("  cursors.at[{0}] -= cursors.rows[{0}];\n", k);
+    loop += fmt::format("{}  for (long i = {}; i < 1L << {}; {}) {{\n", beginning_, is_early ? -1 : 0, bits,
+                        is_plain ? "cursors.add(0), ++i" : "cursors.advance_to(++i)");
     append_cursor_rows(loop_bits);
   }
+  std::string ending;
+  for (const std::string& statement : endings_) ending += "  " + statement + ";\n";
   return {fmt::format("{}{}{}{}  }}\n{}  return {};\n", fmt::join(classes, ""), preamble_, loop, statements_,
-                      ending_.empty() ? "" : "  " + ending_ + ";\n",
-                      types_.contains(Base::Int) ? "as_int.overflowed()" : "false"),
+                      ending, types_.contains(Base::Int) ? "as_int.overflowed()" : "false"),
           numbers_, lanes_, std::ldexp(std::ranges::count(statements_, '\n'), loop_bits),
           folded({footprints_.begin(), footprints_.end()}, loop_bits)};
 }

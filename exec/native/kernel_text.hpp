@@ -38,6 +38,9 @@ class KernelText {
   int bound(const Name& name) const { return bounds_.contains(name) ? bounds_.at(name) : 1; }
   Name bounded(const Name& name, int bound);
   void statement(const std::string& text);
+  // A block of statements, such as an inner loop. Its values are forgotten at its end.
+  void open(const std::string& heading);
+  void close();
   // The statements since the last time, for code that is no pass over arrays.
   std::string take_statements() { return std::exchange(statements_, {}); }
 
@@ -51,7 +54,10 @@ class KernelText {
   std::string cursor_leap(const std::vector<long>& strides);
   // Notes what the statements load or store. Its strides are a cursor's.
   void touch(Footprint footprint) { footprints_.insert(std::move(footprint)); }
-  void end_with(const std::string& statement) { ending_ = statement; }
+  // The statements so far run once, before the loop.
+  void start_loop() { beginning_ += take_statements(); }
+  void end_with(const std::string& statement) { endings_.insert(statement); }
+  static constexpr std::string_view kTurn = "i";  // counts the turns of the loop from 0
 
   struct Finished {
     std::string body;
@@ -60,8 +66,13 @@ class KernelText {
     double work = 0;  // statements run
     Footprints footprints;
   };
+  enum class Counting {
+    Tabled,  // so that passes with any strides share the kernel
+    Plain,   // with no table, if all cursors move in even steps
+    Early    // they do, and the loop starts with a turn -1
+  };
   // The statements run once for each setting of the cursors' first `loop_bits` dimensions.
-  Finished finish(int loop_bits);
+  Finished finish(int loop_bits, Counting counting = Counting::Tabled);
 
  private:
   std::size_t cursor_index(const std::vector<long>& strides);
@@ -70,6 +81,7 @@ class KernelText {
   int lanes_;
   std::set<Type> types_;
   std::map<std::string, Name> names_;
+  std::vector<std::map<std::string, Name>> outer_names_;
   std::map<Name, int> bounds_;
   std::map<int, std::string> pointers_;
   std::vector<std::vector<long>> cursors_;
@@ -77,8 +89,9 @@ class KernelText {
   std::set<Footprint> footprints_;
   bool leaps_ = false;
   std::string preamble_;
+  std::string beginning_;
   std::string statements_;
-  std::string ending_;
+  std::set<std::string> endings_;
 };
 
 }  // namespace tiezip::native

@@ -15,6 +15,9 @@ struct Location {
   friend auto operator<=>(const Location&, const Location&) = default;
 };
 
+// Whether the number changes by the same amount from each setting to the next.
+bool is_linear(const Index& index);
+
 // The same loads, formulas and stores for each setting of some dimensions. No two settings store to one
 // place, and none reads a place that another changes.
 struct Loop {
@@ -27,18 +30,62 @@ struct Loop {
   struct Access {
     Type atom;
     Location location;
+    // A load may be of the atom that many places further on. Where a load is outside the column, which lies
+    // in the address bits `span`, it gives any atom.
+    long slide = 0;
+    Mask span = 0;
+  };
+
+  struct Apply {
+    const Formula* formula = nullptr;
+    Index position;
+  };
+  // Its first input, but input k + 1 where places[k] is 0. No two places are 0 at once.
+  struct Patch {
+    Type atom;
+    std::vector<Index> places;
+  };
+  // A running total of its inputs along the lowest dimensions. It gives the atoms of each state, and then,
+  // unless it is a tree, those of the state before.
+  struct Running {
+    const Formula* combine = nullptr;
+    bool is_tree = false;  // as in a Scan
+    // The state before each run, if there is one; of a tree, the total of each run that is a part of it.
+    std::vector<Access> carries;
+    bool is_seeded = false;  // whether the first run has one
+  };
+  // Its input as it was that many settings before.
+  struct Delay {
+    Type atom;
+    int distance = 0;
   };
   struct Step {
-    const Formula* formula = nullptr;
+    std::variant<Apply, Patch, Running, Delay> form;
     std::vector<Operand> inputs;
-    Index position;
+  };
+  // An atom of the last state of each run.
+  struct Total {
+    Operand state;
+    Access to;
   };
 
   int dimensions = 0;
+  int run_bits = 0;  // the dimensions of a run, if any step has a running total
   std::vector<Access> loads;
   std::vector<Step> steps;
   std::vector<Access> stores;
   std::vector<Operand> stored;  // by each of `stores`
+  std::vector<Total> totals;
+  // For its delays, it starts one vector early, and stores nothing there. All its accesses are then linear.
+  bool warms_up = false;
 };
+
+// Whether its operator takes more than the shuffles would that let it be applied less often.
+bool is_costly(const Loop::Running& running);
+
+// The instructions of one turn, roughly.
+long size_of(const Loop& loop);
+// The same, with more for those that take long.
+long time_of(const Loop& loop);
 
 }  // namespace tiezip::native

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "exec/native/bundle.hpp"
-#include "exec/native/frame.hpp"
+#include "exec/native/fusion.hpp"
 #include "exec/native/stage.hpp"
-#include "exec/native/unroll.hpp"
-#include "exec/passes/laws/law_finder.hpp"
 
 namespace tiezip::native {
 
@@ -27,11 +24,8 @@ class Routines {
   // For the inputs and then the outputs.
   using Layout = std::vector<Index>;
 
+  Fusion fusion(Batch batch) const { return {plan_, unroller_, laws_, program_.target(), batch}; }
   const Body& body(std::size_t routine, Batch batch, const Layout& layout);
-  // The law by which a call that `routine` makes is run, or null.
-  const Law* law_of(Callee callee, const Routine& routine, const std::vector<std::size_t>& reads,
-                    Batch batch);
-  Routine with_moves_merged(const Routine& routine, Batch batch);
   // Whether so many layouts are written already that further calls should take the natural one.
   bool is_crowded(std::size_t routine, Batch batch);
 

@@ -1,7 +1,7 @@
 #include "exec/native/unroll.hpp"
 
+#include <bit>
 #include <cmath>
-#include <functional>
 #include <limits>
 
 #include "exec/native/passes.hpp"
@@ -11,7 +11,6 @@
 namespace tiezip::native {
 namespace {
 
-constexpr int kMergedTurns = 2;
 // A view or a join costs no instruction, but their number has to be bounded too.
 constexpr double kMoveSize = 1.0 / 16;
 
@@ -19,9 +18,7 @@ double bytes_of(const Slot& column) { return std::ldexp(atom_bytes(column.atom),
 
 class Inliner {
  public:
-  using Choice = std::function<bool(const CallGroup& group, int depth)>;
-
-  Inliner(const Plan& plan, Choice is_put_in) : plan_(plan), is_put_in_(std::move(is_put_in)) {}
+  explicit Inliner(const Unroller::Opener& open) : open_(open) {}
 
   Routine run(const Routine& routine) {
     result_ = {routine.columns, {}, routine.inputs, routine.outputs};
@@ -30,10 +27,11 @@ class Inliner {
   }
 
  private:
-  void append(const Operation& operation, int depth) {
+  void append(const Operation& operation, int turns) {
     const auto* group = std::get_if<CallGroup>(&operation);
-    if (!group || !is_put_in_(*group, depth)) return result_.operations.push_back(operation);
-    const Routine& callee = plan_.routines[group->routine];
+    const std::optional<Unroller::Opened> opened = group ? open_(result_, *group, turns) : std::nullopt;
+    if (!opened) return result_.operations.push_back(operation);
+    const Routine& callee = opened->code;
     for (const CallGroup::Call& call : group->calls) {
       std::map<std::size_t, std::size_t> names;
       for (std::size_t i = 0; i < call.reads.size(); ++i) names[callee.inputs[i]] = call.reads[i];
@@ -45,15 +43,35 @@ class Inliner {
       };
       for (Operation inner : callee.operations) {
         visit_columns(inner, rename, rename);
-        append(inner, depth + 1);
+        append(inner, opened->turns);
       }
     }
   }
 
-  const Plan& plan_;
-  Choice is_put_in_;
+  const Unroller::Opener& open_;
   Routine result_;
 };
+
+int longest(const Routine& routine, const std::vector<std::size_t>& columns) {
+  int level = 0;
+  for (const std::size_t column : columns) level = std::max(level, routine.columns[column].level);
+  return level;
+}
+
+// Whether each list that the calls take is, for all of them, a part of one input.
+bool shares_out(const Routine& routine, const CallGroup& group) {
+  std::map<std::size_t, std::size_t> wholes;
+  for (const Operation& operation : routine.operations) {
+    const auto* view = std::get_if<View>(&operation);
+    if (view && std::ranges::count(routine.inputs, view->read) > 0) wholes[view->write] = view->read;
+  }
+  return std::ranges::all_of(group.calls, [&](const CallGroup::Call& call) {
+    return std::ranges::equal(call.reads, group.calls[0].reads, [&](std::size_t a, std::size_t b) {
+      return routine.columns[a].level == 0 ||
+             (wholes.contains(a) && wholes.contains(b) && wholes[a] == wholes[b]);
+    });
+  });
+}
 
 }  // namespace
 
@@ -101,7 +119,23 @@ Unroller::Facts Unroller::facts_of(const Routine& routine) const {
     }
   }
   facts.only_moves = facts.only_moves && calls <= 1;
+  facts.is_reduction = reduces(routine);
   return facts;
+}
+
+bool Unroller::reduces(const Routine& routine) const {
+  int groups = 0;
+  const auto fits = [&](const Operation& operation) {
+    if (const auto* stage = std::get_if<Stage>(&operation)) return is_pointwise(stage->procedure);
+    const auto* group = std::get_if<CallGroup>(&operation);
+    if (!group) return true;
+    const std::size_t calls = group->calls.size();
+    return ++groups == 1 && facts_[group->routine].is_reduction && std::has_single_bit(calls) &&
+           longest(routine, group->calls[0].reads) + std::countr_zero(calls) <=
+               longest(routine, routine.inputs) &&
+           (calls == 1 || shares_out(routine, *group));
+  };
+  return longest(routine, routine.outputs) == 0 && std::ranges::all_of(routine.operations, fits);
 }
 
 double Unroller::size(std::size_t routine) const {
@@ -113,17 +147,14 @@ double Unroller::size(std::size_t routine) const {
   return size;
 }
 
-Routine Unroller::without_calls(const Routine& routine) const {
-  return Inliner(plan_, [](const CallGroup&, int) { return true; }).run(routine);
+Routine Unroller::with_calls_put_in(const Routine& routine, const Opener& open) {
+  return Inliner(open).run(routine);
 }
 
-Routine Unroller::with_moves_merged(const Routine& routine,
-                                    const std::function<bool(const CallGroup&)>& stays) const {
-  const auto is_put_in = [&](const CallGroup& group, int depth) {
-    return depth < kMergedTurns && group.calls.size() == 1 && facts_[group.routine].only_moves &&
-           (depth > 0 || !stays(group));
-  };
-  return Inliner(plan_, is_put_in).run(routine);
+Routine Unroller::without_calls(const Routine& routine) const {
+  return with_calls_put_in(routine, [&](const Routine& /*caller*/, const CallGroup& group, int /*turns*/) {
+    return Opened{plan_.routines[group.routine]};
+  });
 }
 
 }  // namespace tiezip::native

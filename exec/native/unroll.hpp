@@ -21,19 +21,33 @@ class Unroller {
   // Whether it calls one routine more than once.
   bool calls_repeatedly(std::size_t routine) const { return facts_[routine].calls_repeatedly; }
 
+  // Whether it only moves atoms, and makes at most one call.
+  bool only_moves(std::size_t routine) const { return facts_[routine].only_moves; }
+  // Whether it gives scalars by maps and by one group of calls, which share out its lists or take shorter
+  // ones, and are of such a routine too.
+  bool is_reduction(std::size_t routine) const { return facts_[routine].is_reduction; }
+
+  // The code that stands for each call of a group, and a count that goes on to the calls within it.
+  struct Opened {
+    Routine code;
+    int turns = 0;
+  };
+  // Empty for calls that stay. `caller` is the routine so far.
+  using Opener =
+      std::function<std::optional<Opened>(const Routine& caller, const CallGroup& group, int turns)>;
+  static Routine with_calls_put_in(const Routine& routine, const Opener& open);
   Routine without_calls(const Routine& routine) const;
-  // With a few turns put in of each chain of calls that only move atoms, to make one trip through memory.
-  // The routine's own calls that `stays` accepts are left.
-  Routine with_moves_merged(const Routine& routine, const std::function<bool(const CallGroup&)>& stays) const;
 
  private:
   struct Facts {
     double instructions = 0;  // without loads and stores
     double width = 0;
-    bool only_moves = true;  // and makes at most one call
+    bool only_moves = true;
+    bool is_reduction = false;
     bool calls_repeatedly = false;
   };
   Facts facts_of(const Routine& routine) const;
+  bool reduces(const Routine& routine) const;
   double size_of(const Procedure& procedure) const;
 
   const Plan& plan_;

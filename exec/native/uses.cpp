@@ -6,28 +6,44 @@
 
 namespace tiezip::native {
 
-Uses::Uses(const Routine& routine, const Unroller& unroller)
-    : routine_(routine), unroller_(unroller), columns_(routine.columns.size()) {
-  // Calls and sweeps end the loops before them.
+Uses::Uses(const Routine& routine, const Fusion& fusion)
+    : routine_(routine), unroller_(fusion.unroller()), columns_(routine.columns.size()) {
   int barriers = 0;
+  std::vector<int> written(columns_.size());
   std::vector<int> first_read(columns_.size());
   for (const Operation& operation : routine.operations) {
     const auto* join = std::get_if<Join>(&operation);
-    const auto* stage = std::get_if<Stage>(&operation);
+    const bool is_barrier = fusion.is_barrier(routine, operation);
     const auto read = [&](std::size_t column) {
       Use& use = columns_[column];
       if (use.readers.empty()) first_read[column] = barriers;
       use.readers.push_back(&operation);
-      if (join && !use.join && join->low != join->high) use.join = join;
-      use.is_kept = use.is_kept || first_read[column] != barriers || std::holds_alternative<View>(operation);
+      if (join && !use.join && join->low != join->high) {
+        use.join = join;
+        use.awaits_other_half = written[column] != barriers && join->bit == routine.columns[column].level;
+      }
+      use.is_read_again = use.is_read_again || first_read[column] != barriers;
+      use.is_argument = use.is_argument || is_barrier;
     };
-    const bool is_barrier =
-        std::holds_alternative<CallGroup>(operation) || (stage && !unroller.is_pointwise(stage->procedure));
-    visit_columns(operation, read, [&](std::size_t column) { columns_[column].is_returned = is_barrier; });
+    visit_columns(operation, read, [&](std::size_t column) {
+      columns_[column].is_returned = is_barrier;
+      written[column] = barriers;
+    });
     barriers += is_barrier ? 1 : 0;
   }
-  for (const std::size_t column : routine.outputs)
-    columns_[column].is_output = columns_[column].is_kept = true;
+  for (const std::size_t column : routine.outputs) columns_[column].is_output = true;
+  for (std::size_t number = routine.operations.size(); number-- > 0;) {
+    const auto* view = std::get_if<View>(&routine.operations[number]);
+    if (!view) continue;
+    Use& use = columns_[view->read];
+    const Use& part = columns_[view->write];
+    use.is_viewed = true;
+    // A barrier takes any view of what is stored, and a repeated atom would be worked out again and again.
+    use.is_kept = use.is_kept || part.is_kept || part.is_argument || !is_linear({view->bits, view->origin}) ||
+                  std::ranges::count(view->bits, View::kRepeat) > 0;
+    use.is_read_again = use.is_read_again || part.is_read_again ||
+                        (!part.readers.empty() && first_read[view->write] != first_read[view->read]);
+  }
 }
 
 std::optional<std::size_t> Uses::successor(std::size_t column) const {
@@ -46,7 +62,8 @@ std::optional<std::size_t> Uses::successor(std::size_t column) const {
   for (; !columns_[part].is_output; part = join_of(part)->write) {
     if (!has_one_use(part) || !join_of(part)) return std::nullopt;
   }
-  return stage->writes[0];
+  // A reader might work it out again, from what has been written over.
+  return columns_[part].readers.empty() ? std::optional(stage->writes[0]) : std::nullopt;
 }
 
 }  // namespace tiezip::native

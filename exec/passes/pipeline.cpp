@@ -39,13 +39,17 @@ Plan plan_any(TermStore& store, const Abstraction& function, std::span<const int
   Analysis analysis = analyse(store, function);
   if (!analysis.obstacle && std::ranges::any_of(subterms(analysis.body), chooses_a_list))
     analysis = analyse(store, with_lengths(store, analysis, levels.front()));
+  const bool is_native = options.forks_only_ties;
   Plan plan = analysis.obstacle
-                  ? lower_general(store, function, levels, budget, false)
+                  ? lower_general(store, function, levels, budget, {.keeps_states = is_native})
                   : lower(store, verify_factors(store, std::move(analysis), budget), levels.front());
-  const bool is_allowed = !options.forks_only_ties || !forks_a_zip(plan);
+  const bool is_allowed = !is_native || !forks_a_zip(plan);
+  const bool has_chain = is_native && std::ranges::any_of(plan.procedures, [&](const Procedure& procedure) {
+                           return is_shuffled_chain(plan, procedure.steps);
+                         });
   plan = run_passes(std::move(plan), budget, options);
-  if (is_allowed || forks_can_wait(plan)) return plan;
-  return run_passes(lower_general(store, function, levels, budget, true), budget, options);
+  if (!has_chain && (is_allowed || forks_can_wait(plan))) return plan;
+  return run_passes(lower_general(store, function, levels, budget, {true, true}), budget, options);
 }
 
 }  // namespace

@@ -100,8 +100,13 @@ class RoutineRelabelling {
       return std::pair(meeting == in_order, rounds);
     };
     if (layouts.empty()) return in_order;
-    const Layout best = std::ranges::min(layouts, {}, price);
-    return policy_.meets_permuted || price(best).second == 0 ? best : in_order;
+    std::vector<Layout> candidates;
+    for (const Layout& each : layouts) place_in(candidates, each);
+    if (candidates.size() == 1) return candidates[0];
+    std::vector<std::pair<bool, int>> prices(candidates.size());
+    std::ranges::transform(candidates, prices.begin(), price);
+    const auto best = std::ranges::min_element(prices);
+    return policy_.meets_permuted || best->second == 0 ? candidates[best - prices.begin()] : in_order;
   }
 
   void add(const Stage& stage) {

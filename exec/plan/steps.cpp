@@ -41,4 +41,21 @@ bool forks_a_zip(const Plan& plan) {
   });
 }
 
+bool is_shuffled_chain(const Plan& plan, const PlanSteps& steps) {
+  const auto exchanges = [](const PlanSteps& some) {
+    return std::ranges::any_of(
+        some, [](const PlanStep& step) { return std::holds_alternative<ExchangeStep>(step); });
+  };
+  const auto permutes = [](const PlanStep& step) { return std::holds_alternative<PermuteStep>(step); };
+  const auto goes_on_in_one = [&](const PlanStep& step) {
+    const auto* split = std::get_if<SplitStep>(&step);
+    if (!split) return false;
+    const PlanSteps& low = plan.procedures[split->low].steps;
+    const PlanSteps& high = plan.procedures[split->high].steps;
+    return (low.empty() && exchanges(high)) || (high.empty() && exchanges(low));
+  };
+  return exchanges(steps) && std::ranges::any_of(steps, permutes) &&
+         std::ranges::any_of(steps, goes_on_in_one);
+}
+
 }  // namespace tiezip

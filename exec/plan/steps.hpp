@@ -19,4 +19,8 @@ PlanSteps splitting(Plan& plan, int bit, const Procedure& low, const Procedure& 
 // Whether any procedure does different things to halves that are interleaved.
 bool forks_a_zip(const Plan& plan);
 
+// Whether the steps exchange, permute, and go on in one half only, as a wavelet's do. In place, each turn of
+// that takes several trips through memory.
+bool is_shuffled_chain(const Plan& plan, const PlanSteps& steps);
+
 }  // namespace tiezip

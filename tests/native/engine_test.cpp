@@ -75,9 +75,8 @@ TEST_CASE("shared work with a race is refused", "[engine]") {
       ClaimFailed);
 
   // Two calls write one column.
-  Plan plan{.level = 18};
-  plan.routines = {
-      {{{Base::I64, 18}, {Base::I64, 18}}, {View{0, 1, native::first_dimensions(18), 1}}, {0}, {1}}};
+  Plan plan{.level = 20, .procedures = {{20, {PermuteStep{native::first_dimensions(20), 1}}}}};
+  plan.routines = {{{{Base::I64, 20}, {Base::I64, 20}}, {Stage{0, {0}, {1}}}, {0}, {1}}};
   plan.main = {plan.routines[0].columns, {CallGroup{0, {{{0}, {1}}, {{0}, {1}}}}}, {0}, {1}};
   CHECK_THROWS_AS(NativeKernel(plan), ClaimFailed);
 }

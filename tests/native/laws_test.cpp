@@ -30,13 +30,15 @@ PlanTrial trial_of(const Case& which, int level, const std::string& more = "") {
 
 // The laws of what the main routine runs.
 template <class Form>
-int count_laws(Plan plan) {
+int count_laws(Plan plan, bool are_trees = false) {
   LawFinder laws(plan);
   separate_lawful_steps(plan, laws);
   int count = 0;
   const auto note = [&](Callee callee, const std::vector<std::size_t>& reads) {
     const Law* law = laws.find(callee, reads, items_at(plan.main.columns, reads));
-    count += law && law->level == plan.level && std::holds_alternative<Form>(law->form) ? 1 : 0;
+    if (!law || law->level != plan.level || !std::holds_alternative<Form>(law->form)) return;
+    const auto* scan = std::get_if<Scan>(&law->form);
+    count += (scan != nullptr && scan->is_tree) == are_trees ? 1 : 0;
   };
   for (const Operation& operation : plan.main.operations) {
     if (const auto* stage = std::get_if<Stage>(&operation)) note({false, stage->procedure}, stage->reads);
@@ -67,28 +69,18 @@ Plan long_plan(const Case& which, int level) {
 }  // namespace
 
 TEST_CASE("A scan is found however it is written", "[laws]") {
-  const Case which = GENERATE(values<Case>({{"psum", "i64"},
-                                            {"scan (*)", "mod17"},
-                                            {"lf (+) 0", "i64"},
-                                            {"sps xor 0", "u8"},
-                                            {"scan ge", "i16"},
-                                            {"exscan (+) 0", "i32"},
-                                            {"blelloch (*) 1", "u32"},
-                                            {"backwards (+)", "i64"},
-                                            {"suffixes le", "u64"},
-                                            {"affine", "u64"},
-                                            {"recurrence", "i32"},
-                                            {"segmented", "i64"},
-                                            {"leaders", "i32"},
-                                            {"filled", "u8"},
-                                            {"from_last", "i64"},
-                                            {"squares", "i64"},
-                                            {"with_total", "i64"}}));
+  const Case which = GENERATE(values<Case>(
+      {{"psum", "i64"},        {"scan (*)", "mod17"},   {"lf (+) 0", "i64"},       {"sps xor 0", "u8"},
+       {"scan ge", "i16"},     {"exscan (+) 0", "i32"}, {"blelloch (*) 1", "u32"}, {"blelloch (+) 5", "i64"},
+       {"hashes", "u32"},      {"convergents", "u32"},  {"ranges", "i32"},         {"backwards (+)", "i64"},
+       {"suffixes le", "u64"}, {"affine", "u64"},       {"recurrence", "i32"},     {"segmented", "i64"},
+       {"leaders", "i32"},     {"filled", "u8"},        {"from_last", "i64"},      {"squares", "i64"},
+       {"with_total", "i64"}}));
   CAPTURE(which.function, which.type);
   CHECK(count_laws<Scan>(trial_of(which, 8).plan) == 1);
 }
 
-TEST_CASE("What only resembles a scan has no law", "[laws]") {
+TEST_CASE("What only resembles an associative scan is not regrouped", "[laws]") {
   const Case which = GENERATE(values<Case>({{"scan (-)", "i64"},
                                             {"cubescan (-)", "i32"},
                                             {"psum", "f64"},
@@ -103,6 +95,23 @@ TEST_CASE("What only resembles a scan has no law", "[laws]") {
                                             {"dented", "i64"}}));
   CAPTURE(which.function, which.type);
   CHECK(count_laws<Scan>(trial_of(which, 8).plan) == 0);
+}
+
+TEST_CASE("A scan that may not be regrouped is a tree, if it does just a tree's operations", "[laws]") {
+  const auto trees_in = [](const Case& which) { return count_laws<Scan>(trial_of(which, 8).plan, true); };
+  for (const Case& which : {Case{"psum", "f64"},
+                            {"scan (-)", "i8"},
+                            {"suffixes (+)", "f32"},
+                            {"hashes", "f32"},
+                            {"psum", "int"},
+                            {"squares", "c64"}}) {
+    CAPTURE(which.function, which.type);
+    CHECK(trees_in(which) == 1);
+  }
+  for (const char* function : {"lf (+) 0", "short", "dented", "swapped"}) {
+    CAPTURE(function);
+    CHECK(trees_in({function, "f32"}) == 0);
+  }
 }
 
 TEST_CASE("A law holds at one type and one level", "[laws]") {

@@ -3,6 +3,7 @@
 #include "exec/passes/formula_terms.hpp"
 #include "exec/plan/editing.hpp"
 #include "exec/plan/formula.hpp"
+#include "rewriter/terms/traversal.hpp"
 
 namespace tiezip {
 namespace {
@@ -18,8 +19,11 @@ std::vector<Type> types_of(const Terms& terms) {
 
 class ScanGuesser {
  public:
-  explicit ScanGuesser(const Subject& subject)
-      : subject_(subject), probe_(subject.store, subject.graph), scalars_(probe_.at(subject.scalars, {})) {
+  ScanGuesser(const Subject& subject, bool are_trees)
+      : subject_(subject),
+        are_trees_(are_trees),
+        probe_(subject.store, subject.graph),
+        scalars_(probe_.at(subject.scalars, {})) {
     for (std::size_t rank = 0; rank < kRanks; ++rank) {
       elements_[rank] = probe_.at(subject.lists, subject.place(rank));
       outputs_[rank] = probe_.at(subject.outputs, subject.place(rank));
@@ -55,6 +59,7 @@ class ScanGuesser {
     if (const std::optional<Formula> seed = formula_from(scalars_, running(0))) {
       offer(unlifted, combining(running(0), elements_[0], 1), seed);
       offer(unlifted, combining(elements_[0], elements_[1], 2), seed);
+      offer(unlifted, combining_without(running(0), running(1)), seed);
     } else if (!scalars_.empty()) {
       offer(unlifted, combining(scalars_, elements_[0], 0), formula_from(scalars_, scalars_));
     }
@@ -62,6 +67,18 @@ class ScanGuesser {
     const std::optional<Formula> lift = formula_from(elements_[0], running(0));
     if (lift && lift != unlifted)
       offer(lift, combining(running(0), terms_of(subject_.store, *lift, elements_[1]), 1), std::nullopt);
+  }
+
+  // The second state, from the first element and a state that stands wherever the seed's constants do.
+  std::optional<Formula> combining_without(const Terms& seed, Terms second) {
+    Terms state;
+    Substitution replaced;
+    for (const Term atom : seed) state.push_back(replaced[atom] = probe_.unknown(atom.type()));
+    for (Term& atom : second) {
+      atom = transform(subject_.store, atom,
+                       [&](Term term) { return replaced.contains(term) ? replaced[term] : Term(); });
+    }
+    return formula_from(followed_by(state, elements_[0]), second);
   }
 
   void offer(const std::optional<Formula>& lift, const std::optional<Formula>& combine,
@@ -73,10 +90,12 @@ class ScanGuesser {
     const std::vector<Type> state = output_types(scan.lift);
     const auto is_float = [](const Instruction& instruction) { return instruction.type.is_in(kFloats); };
     if (scan.lift.inputs != types_of(elements_[0]) || scan.combine.inputs != followed_by(state, state) ||
-        output_types(scan.combine) != state || std::ranges::any_of(scan.combine.code, is_float) ||
+        output_types(scan.combine) != state ||
+        (!are_trees_ && std::ranges::any_of(scan.combine.code, is_float)) ||
         (scan.seed && (scan.seed->inputs != types_of(scalars_) || output_types(*scan.seed) != state))) {
       return;
     }
+    scan.is_tree = are_trees_;
     // Else it is a map.
     const auto reads_state = [&](const Instruction& instruction) {
       return instruction.form == Instruction::Form::Input && instruction.index < state.size();
@@ -92,7 +111,10 @@ class ScanGuesser {
     const auto fits = [&](std::size_t output, std::size_t atom, std::size_t first_state) {
       for (std::size_t rank = 0; rank < kRanks; ++rank) {
         const std::optional<Terms>& state = states[first_state + rank];
-        if (!state || !subject_.checker.are_equal(outputs_[rank][output], (*state)[atom])) return false;
+        if (!state) return false;
+        const Term found = outputs_[rank][output];
+        if (are_trees_ ? found != (*state)[atom] : !subject_.checker.are_equal(found, (*state)[atom]))
+          return false;
       }
       return true;
     };
@@ -117,6 +139,7 @@ class ScanGuesser {
   }
 
   const Subject& subject_;
+  bool are_trees_;
   Probe probe_;
   Terms scalars_;
   std::array<Terms, kRanks> elements_;
@@ -144,6 +167,8 @@ std::optional<Shift> guess_shift(const Subject& subject) {
   return shift;
 }
 
-std::vector<Scan> guess_scans(const Subject& subject) { return ScanGuesser(subject).run(); }
+std::vector<Scan> guess_scans(const Subject& subject, bool are_trees) {
+  return ScanGuesser(subject, are_trees).run();
+}
 
 }  // namespace tiezip

@@ -7,7 +7,7 @@ namespace tiezip {
 
 std::optional<Shift> guess_shift(const Subject& subject);
 
-// The likeliest first. None combines floats.
-std::vector<Scan> guess_scans(const Subject& subject);
+// The likeliest first. Unless they are to be trees, none combines floats.
+std::vector<Scan> guess_scans(const Subject& subject, bool are_trees);
 
 }  // namespace tiezip

@@ -4,7 +4,9 @@
 
 namespace tiezip {
 
-// A running total: state i is `combine` of state i - 1 and `lift` of element i. `combine` is associative.
+// A running total: state i is `combine` of state i - 1 and `lift` of element i. `combine` is associative,
+// unless the scan `is_tree`. The states are then those of the first half of the list, and `combine` of the
+// last of those and each state of the second half.
 struct Scan {
   struct Output {
     enum class Form {
@@ -20,6 +22,7 @@ struct Scan {
   // State -1, from the scalars. Without it, state 0 is the lifted element.
   std::optional<Formula> seed;
   std::vector<Output> outputs;
+  bool is_tree = false;  // it then has no seed
 };
 
 // Element i of each output is element i - 1 of a list.

@@ -1,6 +1,9 @@
 #include "exec/passes/laws/law_finder.hpp"
 
+#include <numeric>
+
 #include "exec/passes/laws/guess.hpp"
+#include "exec/passes/laws/tree_scan.hpp"
 
 namespace tiezip {
 namespace {
@@ -20,9 +23,12 @@ bool may_overflow(const Formula& combine) {
 std::optional<std::variant<Scan, Shift>> proved_form(const Subject& subject) {
   if (const std::optional<Shift> shift = guess_shift(subject); shift && computes(subject, *shift))
     return *shift;
-  for (const Scan& scan : guess_scans(subject)) {
+  for (const Scan& scan : guess_scans(subject, false)) {
     if (!may_overflow(scan.combine) && is_associative(subject, scan.combine) && computes(subject, scan))
       return scan;
+  }
+  for (const Scan& scan : guess_scans(subject, true)) {
+    if (computes_as_tree(subject, scan)) return scan;
   }
   return std::nullopt;
 }
@@ -48,7 +54,11 @@ const Law* LawFinder::find(Callee callee, const std::vector<std::size_t>& reads,
   const auto [entry, is_new] = laws_.try_emplace({callee, aliases, atoms});
   std::optional<Law>& law = entry->second;
   if (is_new) law = search(callee, aliases, slots);
-  return law ? &*law : nullptr;
+  if (law) return &*law;
+  // An operator cannot be read off a tuple that holds one list twice, and a law of any lists holds for those.
+  Aliases distinct(reads.size());
+  std::iota(distinct.begin(), distinct.end(), 0);
+  return aliases == distinct ? nullptr : find(callee, distinct, slots);
 }
 
 std::optional<Law> LawFinder::search(Callee callee, const Aliases& aliases, const std::vector<Slot>& slots) {

@@ -8,6 +8,8 @@ namespace {
 
 // A recursion needs a few cases for each place that the lowest set bit may have.
 constexpr int kCasesForEachBit = 24;
+// An element of a reduction needs all the others. Past so many they are unknown, which can only fail a proof.
+constexpr std::size_t kMostElements = 2000;
 
 bool is_known(char bit) { return bit < 2; }
 
@@ -45,7 +47,9 @@ Probe::Terms Probe::at(const ListGraph::Ids& columns, const Place& place) {
 
 Term Probe::at(ListGraph::Id column, const Place& place) {
   Term& term = elements_[{column, place}];
-  if (!term) term = needed_ ? unknown(graph_[column].slot.atom) : compute(graph_[column], place);
+  if (!term)
+    term = needed_ || elements_.size() > kMostElements ? unknown(graph_[column].slot.atom)
+                                                       : compute(graph_[column], place);
   return term;
 }
 
@@ -119,7 +123,11 @@ const Probe::Terms& Probe::state(const ListGraph::Node& node, const Scan& scan, 
       std::ranges::find_if(place, [&](char bit) { return bit != (law.is_backward ? 1 : 0); });
   const bool is_first = borrowing == place.end();
   std::optional<Terms> previous = is_first ? seed(scan, items_at(node.reads, law.scalars)) : std::nullopt;
-  if (!is_first && is_known(*borrowing)) {
+  // Only in its first three states is a tree a chain.
+  const auto has_rank = [&](std::uint64_t rank) {
+    return place == place_of_rank(rank, law.level, law.is_backward);
+  };
+  if (!is_first && is_known(*borrowing) && (!scan.is_tree || has_rank(1) || has_rank(2))) {
     const auto known = states_.find({&law, node.reads, before(place, law.is_backward).value()});
     if (known != states_.end()) previous = known->second;
   }

@@ -35,16 +35,18 @@ class Probe {
   Terms step(const Scan& scan, const std::optional<Terms>& state, const Terms& element);
   std::optional<Terms> seed(const Scan& scan, const ListGraph::Ids& scalars);
 
+  // Of a call that has that law.
+  const Terms& state(const ListGraph::Node& node, const Scan& scan, const Place& place);
+
+  bool is_set(char bit);
   // An unknown bit on which an answer depended. If there is one, no answer means anything.
   std::optional<int> needed() const { return needed_; }
 
  private:
-  bool is_set(char bit);
   Term compute(const ListGraph::Node& node, const Place& place);
   Term mapped(const ListGraph::Node& node, const Place& place);
   Term shifted(const ListGraph::Node& node, const Shift& shift, const Place& place);
   Term scanned(const ListGraph::Node& node, const Scan& scan, const Place& place);
-  const Terms& state(const ListGraph::Node& node, const Scan& scan, const Place& place);
 
   TermStore& store_;
   const ListGraph& graph_;

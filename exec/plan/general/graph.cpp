@@ -79,6 +79,11 @@ std::optional<Id> Graph::fold(Op op, Type atom, const Row& operands) {
       if (known.is(Constant)) return operands[known.constant.as<bool>() == (op == Op::Or) ? side : 1 - side];
     }
   }
+  // An int is as wide as any atom, and would halve the lanes of native code.
+  if (const Node& first = nodes_[operands[0]]; op == Op::Convert && first.is(Position) &&
+                                               first.slot.atom == Base::Int &&
+                                               atom.is_in({kMachineIntegers, kRealFloats}))
+    return position({atom, first.slot.level});
   std::vector<Type> types;
   std::vector<Value> values;
   for (const Id operand : operands) {

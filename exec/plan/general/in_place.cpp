@@ -4,6 +4,7 @@
 #include <set>
 
 #include "exec/plan/general/branches.hpp"
+#include "exec/plan/steps.hpp"
 
 namespace tiezip::general {
 namespace {
@@ -295,7 +296,7 @@ std::optional<std::size_t> InPlace::procedure_of(std::size_t signature, const Bo
   const int level = graph_.level(lists[0]);
   std::optional<Steps> found = factor_steps(*bodies_.signature(signature).function, body, level);
   if (!found) found = steps(lists, {body.outputs.begin(), body.outputs.end() - 1}, body.caption);
-  if (!found) return std::nullopt;
+  if (!found || (forks_only_ties_ && is_shuffled_chain(plan_, *found))) return std::nullopt;
   return place_in(plan_.procedures, {level, std::move(*found)});
 }
 

@@ -1,6 +1,7 @@
 #include "exec/plan/general/lower_general.hpp"
 
 #include <set>
+#include <utility>
 
 #include "exec/plan/general/branches.hpp"
 #include "exec/plan/general/in_place.hpp"
@@ -15,8 +16,10 @@ using Form = Node::Form;
 // The routines of one plan.
 class Routines {
  public:
-  Routines(TermStore& store, Budget& budget, bool forks_only_ties)
-      : bodies_(store, graph_, budget), in_place_(store, graph_, bodies_, budget, plan_, forks_only_ties) {}
+  Routines(TermStore& store, Budget& budget, GeneralOptions options)
+      : keeps_states_(options.keeps_states),
+        bodies_(store, graph_, budget),
+        in_place_(store, graph_, bodies_, budget, plan_, options.forks_only_ties) {}
 
   Plan lower(const Abstraction& function, std::span<const int> levels) {
     const Body body = bodies_.of(function, levels);
@@ -70,6 +73,7 @@ class Routines {
 
   Routine write(const Body& body, const Row& outputs);
 
+  bool keeps_states_;
   Plan plan_;
   Graph graph_;
   Bodies bodies_;
@@ -167,7 +171,42 @@ class Routines::Writer {
           arguments[i] = graph_.input(i, graph_[arguments[i]].slot);
       }
     }
-    return owner_.bodies_.of(graph_[calls[0]].index, arguments);
+    const std::size_t signature = graph_[calls[0]].index;
+    return owner_.bodies_.of(signature,
+                             owner_.keeps_states_ ? with_lists_unknown(signature, arguments) : arguments);
+  }
+
+  // A constant stays where it stands for an argument that is not used.
+  Row with_lists_unknown(std::size_t signature, Row arguments) {
+    Row unknown = arguments;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const Slot slot = graph_[arguments[i]].slot;
+      if (slot.level > 0 && !slot.atom.is_in({Base::Int, Base::Rat})) unknown[i] = graph_.input(i, slot);
+    }
+    if (unknown == arguments) return arguments;
+    const Body& body = owner_.bodies_.of(signature, unknown);
+    const Row used = graph_.reachable(body.outputs);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (std::ranges::binary_search(used, body.inputs[i])) arguments[i] = unknown[i];
+    }
+    return arguments;
+  }
+
+  // Adds the lists that the callee asks of its own function to give those.
+  void add_state(std::size_t signature, const Body& callee, std::set<std::size_t>& wanted) {
+    const auto is_own = [&](std::size_t other) {
+      const Signature& called = owner_.bodies_.signature(other);
+      return called.members.size() == 1 && called.function == owner_.bodies_.signature(signature).function;
+    };
+    for (std::size_t known = 0; is_own(signature) && std::exchange(known, wanted.size()) != wanted.size();) {
+      Row outputs;
+      for (const std::size_t output : wanted) outputs.push_back(callee.outputs[output]);
+      for (const Id id : graph_.reachable(outputs)) {
+        const Node& node = graph_[id];
+        if (node.is(Form::Result) && node.slot.level > 0 && is_own(graph_[node.operands[0]].index))
+          wanted.insert(node.index);
+      }
+    }
   }
 
   void write_calls(const Row& calls) {
@@ -175,6 +214,7 @@ class Routines::Writer {
     const Body& callee = body_for(calls);
     std::set<std::size_t> wanted;
     for (const Id call : calls) wanted.merge(std::set(results_.at(call)));
+    if (owner_.keeps_states_) add_state(graph_[calls[0]].index, callee, wanted);
     CallGroup group{owner_.routine_for(callee, {wanted.begin(), wanted.end()})};
     for (const Id call : calls) {
       Row arguments;
@@ -229,8 +269,8 @@ Routine Routines::write(const Body& body, const Row& outputs) {
 }  // namespace general
 
 Plan lower_general(TermStore& store, const Abstraction& function, std::span<const int> levels, Budget& budget,
-                   bool forks_only_ties) {
-  return general::Routines(store, budget, forks_only_ties).lower(function, levels);
+                   GeneralOptions options) {
+  return general::Routines(store, budget, options).lower(function, levels);
 }
 
 }  // namespace tiezip
