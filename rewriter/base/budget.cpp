@@ -15,6 +15,9 @@ const char* Stopped::what() const noexcept {
 
 Budget::Budget(std::chrono::duration<double> time, const std::atomic<bool>* cancelled)
     : cancelled_(cancelled) {
+#ifdef TIEZIP_SANITIZED
+  time *= 5;  // the same work takes about that much longer, and must still get the same verdict
+#endif
   if (time < std::chrono::years(1)) deadline_ = Clock::now() + std::chrono::ceil<Clock::duration>(time);
 }
 
