@@ -1,5 +1,5 @@
-# With CMAKE_UNITY_BUILD, the sources of each folder are compiled as one, which saves much of the time of the builds
-# that only check the code. Include this after the targets are made.
+# Compiles the sources of a folder as one: always for the tests and the workbench, whose time goes in the headers of
+# Catch2 and Qt, and for the other layers with CMAKE_UNITY_BUILD. Include this after the targets are made.
 
 # The names that a source declares in its unnamed namespaces. clang-format starts each on a line of its own.
 function(tiezip_private_names source result)
@@ -17,13 +17,16 @@ endfunction()
 
 # Two sources that use one private name go to different groups, and one that defines a macro stays alone.
 function(tiezip_group_sources target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  # GCC takes an included source for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)
     file(STRINGS ${source} macros REGEX "^#define")
-    if(macros)
+    get_source_file_property(grouped ${source} TARGET_DIRECTORY ${target} UNITY_GROUP)
+    if(macros OR grouped)
       continue()
     endif()
     tiezip_private_names(${source} names)
@@ -48,7 +51,8 @@ endfunction()
 function(tiezip_group_folder folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
-    if(target MATCHES "^tiezip$|^(tiezip_)?(rewriter|prover|exec|native|workspace|cli|gui)(_tests)?$")
+    if(target MATCHES "^([a-z]+_tests|tiezip_gui)$"
+       OR (CMAKE_UNITY_BUILD AND target MATCHES "^tiezip(_rewriter|_prover|_exec|_workspace)?$"))
       tiezip_group_sources(${target})
     else()
       set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
