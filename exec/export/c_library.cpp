@@ -65,9 +65,6 @@ const char *{name}_try_run(void *plan, {parameters});
 // All memory is taken at the start, since a run has no way to tell that there is none.
 constexpr std::string_view kSource = R"({heading}
 #include <stdio.h>
-#ifdef _OPENMP
-extern "C" int omp_get_max_threads() noexcept;
-#endif
 
 {header}
 namespace {{

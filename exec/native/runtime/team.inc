@@ -27,12 +27,27 @@ long now() {
   return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
+// Under OMP_PROC_BIND, OpenMP ties the caller to one of its places, and a new thread would inherit that.
+void spread_over_places() {
+#if defined(_OPENMP) && defined(CPU_SETSIZE)
+  cpu_set_t all{};
+  for (int place = 0, ids[CPU_SETSIZE]; place < omp_get_num_places(); ++place) {
+    const int count = omp_get_place_num_procs(place);
+    if (count > CPU_SETSIZE) return;
+    omp_get_place_proc_ids(place, ids);
+    for (int i = 0; i < count; ++i) CPU_SET(ids[i], &all);
+  }
+  if (CPU_COUNT(&all) > 0) sched_setaffinity(0, sizeof all, &all);
+#endif
+}
+
 class Team {
  public:
   // Returns how many threads there are with the caller's, which is fewer if the system refuses some.
   int gather(State& state, char* const* stacks, int threads) {
-    if (threads == wanted_) return size_;
+    if (threads == wanted_ && process_ == getpid()) return size_;
     dismiss();
+    process_ = getpid();
     wanted_ = threads;
     pthread_mutex_init(&bed_, nullptr);
     pthread_cond_init(&bell_, nullptr);
@@ -44,6 +59,8 @@ class Team {
   }
 
   void dismiss() {
+    // The child of a fork has none of its parent's threads.
+    if (process_ != getpid()) __builtin_memset(static_cast<void*>(this), 0, sizeof *this);
     if (wanted_ == 0) return;
     lock();
     is_dismissed_ = true;
@@ -98,6 +115,7 @@ class Team {
 
   static void* help(void* given) {
     const Helper& helper = *static_cast<Helper*>(given);
+    spread_over_places();
     helper.team->work(*helper.state, helper.thread, helper.stack, nullptr);
     return nullptr;
   }
@@ -166,7 +184,7 @@ class Team {
 
   // A team starts as zeros.
   Helper helpers_[kMostThreads];
-  int wanted_, size_;
+  int wanted_, size_, process_;
   pthread_mutex_t bed_;
   pthread_cond_t bell_;
   bool is_locked_;  // guards the rest, and the offers

@@ -1,7 +1,11 @@
 /* Calls four exports, on the columns in the folder that its first argument names. */
+#define _POSIX_C_SOURCE 200809L
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "fft.h"
 #include "product.h"
@@ -44,6 +48,25 @@ static void call_fft(int in_place) {
   fft_run(plan, in, out);
   fft_destroy(plan);
   save("fft.out0", out, sizeof(double), 2 * kLong);
+}
+
+/* The parent's threads are asleep by the time of the fork. The child has none of them. */
+static void call_fft_in_child(int runs) {
+  double *in = load("fft.in0", sizeof(double), 2 * kLong);
+  double *out = room(sizeof(double), 2 * kLong), *again = room(sizeof(double), 2 * kLong);
+  void *plan = fft_create(2);
+  fft_run(plan, in, out);
+  poll(NULL, 0, 20);
+  if (fork() == 0) {
+    alarm(60);
+    if (runs) fft_run(plan, in, again);
+    fft_destroy(plan);
+    _exit(runs && memcmp(out, again, sizeof(double) * 2 * kLong) != 0);
+  }
+  int status = 1;
+  wait(&status);
+  if (status != 0) exit(1);
+  fft_destroy(plan);
 }
 
 static void call_product(int in_place) {
@@ -94,6 +117,7 @@ int main(int argc, char **argv) {
   folder = argv[1];
   const int in_place = strcmp(argv[2], "in place") == 0;
   call_fft(in_place);
+  call_fft_in_child(in_place);
   call_product(in_place);
   call_survey(in_place);
   call_sums(strcmp(argv[2], "overflow") == 0);
