@@ -11,6 +11,11 @@
 #include "rewriter/flow/term_flow.hpp"
 #include "rewriter/terms/traversal.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+// ASan has a heap of its own. GCC has no header that declares this.
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#endif
+
 namespace tiezip {
 namespace by_need {
 
@@ -45,8 +50,12 @@ struct Position {
 };
 
 std::size_t heap_in_use() {
+#ifdef __SANITIZE_ADDRESS__
+  return __sanitizer_get_current_allocated_bytes();
+#else
   const struct mallinfo2 heap = ::mallinfo2();
   return heap.uordblks + heap.hblkhd;
+#endif
 }
 
 }  // namespace
