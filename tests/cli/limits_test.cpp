@@ -53,8 +53,8 @@ TEST_CASE("a recursion that shuffles many lists is refused, since its descent wo
   const auto shuffling = [](int lists) {
     const std::string rest = numbered("p{1} ", lists - 2);
     return fmt::format(
-        "f [x] a p0 {0}= x + first (a + p0 {1})\nf (u | v) a p0 {0}= f u p0 a {0}+ f v p0 {0}a\n", rest,
-        numbered("+ p{1} ", lists - 2));
+        "f [x] a p0 {0}= x + first a + first p0 {1}\nf (u | v) a p0 {0}= f u p0 a {0}+ f v p0 {0}a\n", rest,
+        numbered("+ first p{1} ", lists - 2));
   };
   succeeds(given_spec(shuffling(4)));
   refuses(given_spec(shuffling(24)), "to show that `f` descends takes more than the limit");

@@ -105,7 +105,7 @@ TEST_CASE("a replay refuses data and options that do not suit the schedule", "[s
   fails(run_tiezip(replay + Arguments{"--random", "3", "--type", "f64"}), "is for mod17", folder, 1);
   fails(run_tiezip(replay + Arguments{"--random", "3", "--engine", "evaluator"}), "not a schedule", folder,
         1);
-  fails(run_tiezip({"run", "--schedule", folder.path("pairs.npy"), "--random", "3"}), "not JSON", folder, 1);
+  fails(run_tiezip({"run", "--schedule", folder.path("pairs.npy"), "--random", "3"}), "not UTF-8", folder, 1);
 }
 
 TEST_CASE("GOAL, Perfetto and SVG hold the messages of the trace", "[schedules]") {
