@@ -31,4 +31,5 @@ find_path(MKL_INCLUDE mkl_dfti.h HINTS $ENV{MKLROOT}/include PATH_SUFFIXES mkl)
 if(MKL_LIBRARY AND MKL_INCLUDE)
   set_source_files_properties(peers/mkl.cpp PROPERTIES COMPILE_OPTIONS "-idirafter;${MKL_INCLUDE}"
                                                        COMPILE_DEFINITIONS TIEZIP_MKL_LIBRARY="${MKL_LIBRARY}")
+  target_link_options(tiezip_bench PRIVATE LINKER:--export-dynamic-symbol=mkl_serv_get_cpu_true)
 endif()

@@ -15,6 +15,7 @@ struct Options {
   std::vector<int> levels = {8, 12, 16, 20};
   Rules rules{.threads = {1, 2}};
   bool is_avx2 = false;
+  bool is_stock_mkl = false;
   bool compares_errors = false;
   bool writes = false;
 };
@@ -41,6 +42,7 @@ void limit_to_avx2(Rules& rules) {
   rules.native.vector_bytes = 32;
   const char* compiler = std::getenv("CXX");
   ::setenv("CXX", fmt::format("{} -mno-avx512f", compiler ? compiler : "c++").c_str(), 1);
+  ::setenv("MKL_ENABLE_INSTRUCTIONS", "AVX2", 1);
 }
 
 void print_cell(const Benchmark& benchmark, const Cell& cell) {
@@ -81,12 +83,14 @@ void run_contests(const Options& options) {
   fmt::print("\n{}", table_of(report));
   if (!options.writes) return;
   const std::filesystem::path docs = TIEZIP_SOURCE_DIR "/docs";
-  replace_section(docs / "benchmarks.md", options.is_avx2 ? "AVX2" : "peers", table_of(report));
-  if (!options.is_avx2) write_file(docs / "images/peers.svg", plot_of(report));
+  const std::string_view section = options.is_avx2 ? "AVX2" : options.is_stock_mkl ? "stock" : "peers";
+  replace_section(docs / "benchmarks.md", section, table_of(report));
+  if (section == "peers") write_file(docs / "images/peers.svg", plot_of(report));
 }
 
 void run(Options options) {
   if (options.is_avx2) limit_to_avx2(options.rules);
+  if (options.is_stock_mkl) ::setenv("TIEZIP_STOCK_MKL", "1", 1);
   if (!options.compares_errors) return run_contests(options);
   for (const Benchmark& benchmark : benchmarks()) {
     if (benchmark.task != Task::Fourier || !is_wanted(benchmark, options.names)) continue;
@@ -109,7 +113,9 @@ int main(int argc, char** argv) try {
   add_list("--threads", options.rules.threads, "For us and for the peers; 1,2 by default", 1, 1024);
   app.add_option("--tune", options.rules.tune_seconds,
                  "Seconds of tuning for each cell, which is remembered");
-  app.add_flag("--avx2", options.is_avx2, "Limit our code, but not the peers', to AVX2");
+  app.add_flag("--avx2", options.is_avx2, "Limit our code and MKL, but not the other peers, to AVX2");
+  app.add_flag("--stock-mkl", options.is_stock_mkl,
+               "Leave MKL to its generic code if the processor is not Intel's");
   app.add_flag("--errors", options.compares_errors, "Compare the errors of the Fourier transforms instead");
   app.add_flag("--write", options.writes, "Put the table and its plot into the manual");
   CLI11_PARSE(app, argc, argv);

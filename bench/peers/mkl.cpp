@@ -1,5 +1,7 @@
 #ifdef TIEZIP_MKL_LIBRARY
 
+#include <cstdlib>
+
 #include <dlfcn.h>
 #include <mkl_dfti.h>
 #include <mkl_service.h>
@@ -43,5 +45,12 @@ const Peer kFourier(Task::Fourier, fourier);
 
 }  // namespace
 }  // namespace tiezip::bench
+
+// MKL asks the function that this gives whether the processor is Intel's, and if not keeps to generic code
+// that is up to three times slower. Those who want its speed elsewhere put their own answer in its place.
+extern "C" int (*mkl_serv_get_cpu_true())() {
+  if (std::getenv("TIEZIP_STOCK_MKL") == nullptr) return [] { return 1; };
+  return reinterpret_cast<decltype(&mkl_serv_get_cpu_true)>(::dlsym(RTLD_NEXT, "mkl_serv_get_cpu_true"))();
+}
 
 #endif
