@@ -23,7 +23,7 @@ Engine::Engine(Ranks& ranks, const RankProgram& program)
   }
   // Each rank starts elsewhere, so that those that share a cache share the compiling.
   std::vector<std::size_t> order(needed.begin(), needed.end());
-  std::ranges::rotate(order, order.begin() + std::ssize(order) * ranks.rank() / ranks.count());
+  std::rotate(order.begin(), order.begin() + std::ssize(order) * ranks.rank() / ranks.count(), order.end());
   for (const std::size_t kernel : order) kernels_.try_emplace(kernel, program.kernels[kernel]);
 }
 

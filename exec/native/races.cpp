@@ -83,7 +83,7 @@ void require_race_free(std::vector<long> counts, std::vector<Footprint> footprin
   if (counts.empty()) return;
   std::ranges::for_each(footprints, merge_inner_loops);
   std::ranges::sort(footprints);
-  footprints.erase(std::ranges::unique(footprints).begin(), footprints.end());
+  footprints.erase(std::unique(footprints.begin(), footprints.end()), footprints.end());
   merge_parallel_loops(counts, footprints);
   TermStore store;
   NestBuilder builder(store, counts);

@@ -11,7 +11,7 @@ namespace tiezip {
 namespace {
 
 std::vector<Term> with_sides(std::vector<Term> atoms, std::uint64_t side) {
-  if (side % 2 == 1) std::ranges::rotate(atoms, atoms.begin() + std::ssize(atoms) / 2);
+  if (side % 2 == 1) std::rotate(atoms.begin(), atoms.begin() + std::ssize(atoms) / 2, atoms.end());
   return atoms;
 }
 

@@ -161,7 +161,8 @@ void swap_inputs(Formula& formula) {
 }
 
 void swap_outputs(Formula& formula) {
-  std::ranges::rotate(formula.outputs, formula.outputs.begin() + std::ssize(formula.outputs) / 2);
+  std::rotate(formula.outputs.begin(), formula.outputs.begin() + std::ssize(formula.outputs) / 2,
+              formula.outputs.end());
 }
 
 Formula slice(const Formula& formula, std::size_t first, std::size_t count) {

@@ -13,9 +13,10 @@ void TreePlayer::load(std::shared_ptr<const TreeRecording> recording) {
 
 // That of its last message, if it has one.
 QColor TreePlayer::colour_at(std::size_t frame) const {
-  const auto now = std::ranges::equal_range(recording_->run.timeline.messages, recording_->times[frame], {},
-                                            &tree::Message::time);
-  return now.empty() ? colour_of(TreeMoment::Activity::Working) : colour_of(now.back().kind);
+  const auto& messages = recording_->run.timeline.messages;
+  const auto later = std::ranges::upper_bound(messages, recording_->times[frame], {}, &tree::Message::time);
+  const bool has_one = later != messages.begin() && std::prev(later)->time == recording_->times[frame];
+  return has_one ? colour_of(std::prev(later)->kind) : colour_of(TreeMoment::Activity::Working);
 }
 
 QColor colour_of(TreeMoment::Activity activity) {

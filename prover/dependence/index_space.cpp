@@ -1,7 +1,6 @@
 #include "prover/dependence/index_space.hpp"
 
 #include <map>
-#include <ranges>
 
 #include "rewriter/terms/traversal.hpp"
 
@@ -30,8 +29,8 @@ bool IndexSpace::is_positive(Term term) {
 }
 
 Term IndexSpace::at_start(Term term) const {
-  for (const Range& range : std::span(ranges_).subspan(symbols_) | std::views::reverse)
-    term = substitute(store_, term, {{range.variable, range.low}});
+  for (std::size_t i = ranges_.size(); i-- > symbols_;)
+    term = substitute(store_, term, {{ranges_[i].variable, ranges_[i].low}});
   return term;
 }
 
@@ -61,7 +60,7 @@ bool IndexSpace::is_nonnegative(const Polynomial& polynomial) {
 bool IndexSpace::never_falls_below_zero(const Polynomial& polynomial, Term variable) {
   std::map<std::size_t, std::vector<Polynomial::Summand>, std::greater<>> by_power;
   for (Polynomial::Summand summand : polynomial.summands()) {
-    const auto [first, end] = std::ranges::equal_range(summand.monomial, variable);
+    const auto [first, end] = std::equal_range(summand.monomial.begin(), summand.monomial.end(), variable);
     const std::size_t power = end - first;
     summand.monomial.erase(first, end);
     by_power[power].push_back(std::move(summand));

@@ -1,7 +1,8 @@
 #include "prover/dependence/splitting.hpp"
 
-#include <ranges>
 #include <set>
+
+#include <boost/range/adaptor/reversed.hpp>
 
 namespace tiezip::loops {
 namespace {
@@ -60,7 +61,7 @@ std::set<Stride> strides_in(const IndexSpace& space, const Summands& summands) {
   }
   std::set<Stride> all = strides;
   std::optional<Stride> common;
-  for (const Stride& stride : strides | std::views::reverse) {
+  for (const Stride& stride : strides | boost::adaptors::reversed) {
     Stride next{.number = gcd(common.value_or(stride).number, stride.number)};
     std::ranges::set_intersection(common.value_or(stride).symbols, stride.symbols,
                                   std::back_inserter(next.symbols));

@@ -1,6 +1,6 @@
 #include "rewriter/templates/clause_shape.hpp"
 
-#include <ranges>
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "rewriter/evaluate/evaluator.hpp"
 #include "rewriter/rules/rule.hpp"
@@ -163,7 +163,7 @@ class ShapeReader {
     if (read.empty()) return {callees.front(), callees.back()};
     if (callees.size() == 1) {
       const std::vector<Term> candidates = sources_of(halves, std::not_fn(is_callee));
-      for (const Term candidate : std::ranges::reverse_view(candidates)) {
+      for (const Term candidate : boost::adaptors::reverse(candidates)) {
         if (candidate.type() != v_.type() || !callees_of({&candidate, 1}).empty()) continue;
         const auto unhidden =
             sources_of(halves, [&](Term term) { return term != candidate && !is_callee(term); });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace tiezip::derivation {
 
 Spot State::end_of(std::size_t index) const {
@@ -34,11 +36,10 @@ Spot State::step_from(Spot spot, bool is_forward) const {
 }
 
 bool Offer::matches(std::string_view query) const {
-  const auto lower = [](unsigned char character) { return std::tolower(character); };
   const std::string all = title + "\n" + reasons + "\n" + result + "\n" + rule + "\n" + inner;
   std::istringstream words{std::string(query)};
   for (std::string word; words >> word;) {
-    if (std::ranges::search(all, word, {}, lower, lower).empty()) return false;
+    if (!boost::icontains(all, word)) return false;
   }
   return true;
 }

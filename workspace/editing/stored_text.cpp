@@ -1,6 +1,7 @@
 #include "workspace/editing/stored_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -50,9 +51,10 @@ std::string shown(std::string_view body) {
 }
 
 std::string_view usual_ending(const std::vector<StoredLine>& lines) {
-  return std::ranges::max(
-      {std::string_view("\n"), std::string_view("\r\n"), std::string_view("\r")}, {},
-      [&](std::string_view each) { return std::ranges::count(lines, each, &StoredLine::ending); });
+  constexpr std::array<std::string_view, 3> kEndings{"\n", "\r\n", "\r"};
+  return *std::ranges::max_element(kEndings, {}, [&](std::string_view each) {
+    return std::ranges::count(lines, each, &StoredLine::ending);
+  });
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "workspace/views/flow_layout.hpp"
 
 #include <algorithm>
-#include <ranges>
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <fmt/core.h>
 
 #include "rewriter/base/error.hpp"
@@ -55,7 +55,7 @@ class Layering {
   void arrange(Budget& budget) {
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
       budget.check();
-      for (std::vector<std::size_t>& layer : layers_ | std::views::reverse) place(layer, &Slot::below);
+      for (std::vector<std::size_t>& layer : layers_ | boost::adaptors::reversed) place(layer, &Slot::below);
       if (sweep + 1 == kSweeps) break;
       for (std::vector<std::size_t>& layer : layers_) place(layer, &Slot::above);
     }

@@ -1,7 +1,8 @@
 #include "workspace/views/list_functions.hpp"
 
 #include <algorithm>
-#include <ranges>
+
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "rewriter/specialise/specialiser.hpp"
 #include "rewriter/terms/traversal.hpp"
@@ -13,7 +14,7 @@ std::vector<std::string> functions_to_offer(const Spec& spec, Budget& budget) {
   Specialiser specialiser(spec, store, Purpose::Proving);
   std::vector<std::string> names;
   const std::vector<const Spec*> homes = spec.closure();
-  for (const Spec* home : homes | std::views::reverse) {
+  for (const Spec* home : homes | boost::adaptors::reversed) {
     if (home == spec.prelude.get()) continue;
     std::vector<std::string> needing_more;
     for (const ast::Definition& definition : home->file.definitions) {

@@ -1,7 +1,8 @@
 #include "exec/plan/general/branches.hpp"
 
-#include <ranges>
 #include <set>
+
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "rewriter/terms/traversal.hpp"
 
@@ -24,7 +25,7 @@ Paths paths_of(Graph& graph, const Row& outputs) {
   Paths paths;
   for (const Id output : outputs) paths[output];
   const Row nodes = graph.reachable(outputs);
-  for (const Id id : std::views::reverse(nodes)) {
+  for (const Id id : boost::adaptors::reverse(nodes)) {
     const Node& node = graph[id];
     const std::optional<Id> condition = node.is(Op::If) ? graph.scalar_of(node.operands[0]) : std::nullopt;
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
@@ -131,8 +132,8 @@ class CallMerger {
     std::erase_if(calls,
                   [&](const auto& entry) { return !graph_[entry.first].is(Call) || entry.second.empty(); });
     std::optional<Rivals> best;
-    for (const auto& [yes, path] : std::views::reverse(calls)) {
-      for (const auto& [no, other] : std::views::reverse(calls)) {
+    for (const auto& [yes, path] : boost::adaptors::reverse(calls)) {
+      for (const auto& [no, other] : boost::adaptors::reverse(calls)) {
         if (best && std::min(path.size(), other.size()) <= best->merit.first) continue;
         const auto parting = std::ranges::find_if(path, [&other = other](const auto& test) {
           return test.second && other.contains({test.first, false});

@@ -1,8 +1,9 @@
 #include "exec/plan/general/turns.hpp"
 
 #include <map>
-#include <ranges>
 #include <set>
+
+#include <boost/range/adaptor/reversed.hpp>
 
 namespace tiezip::general {
 namespace {
@@ -15,7 +16,7 @@ std::map<Id, int> waves_of(const Graph& graph, Row calls) {
   std::erase_if(calls, [&](Id id) { return !graph[id].is(Call); });
   std::map<Id, Row> later;
   std::map<Id, std::pair<std::size_t, int>> groups;
-  for (const Id call : std::views::reverse(calls)) {
+  for (const Id call : boost::adaptors::reverse(calls)) {
     int depth = 0;
     for (const Id next : later[call]) {
       if (graph[next].index == graph[call].index) depth = std::max(depth, groups[next].second + 1);
@@ -63,7 +64,7 @@ std::vector<Row> turns_of(const Graph& graph, const Row& outputs) {
   std::unordered_map<Id, Time> latest;
   std::unordered_map<Id, std::set<Time>> readers;
   std::map<Time, std::set<Id>> turns;
-  for (const Id id : std::views::reverse(nodes)) {
+  for (const Id id : boost::adaptors::reverse(nodes)) {
     const Node& node = graph[id];
     Time time = latest[id];
     Time before = time;
@@ -84,7 +85,8 @@ std::vector<Row> turns_of(const Graph& graph, const Row& outputs) {
     if (node.is(Apply) ? is_read : node.is(Call) || node.is(View) || node.is(Join)) turns[time].insert(id);
   }
   std::vector<Row> ordered;
-  for (const auto& [time, turn] : std::views::reverse(turns)) ordered.emplace_back(turn.begin(), turn.end());
+  for (const auto& [time, turn] : boost::adaptors::reverse(turns))
+    ordered.emplace_back(turn.begin(), turn.end());
   return ordered;
 }
 

@@ -1,5 +1,5 @@
-#include <ranges>
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -135,7 +135,7 @@ class Writer {
       json["by"] = kInferences[proof.inference.index()];
       json["subproofs"] = proof.subproofs.size();
       inferences.push_back(std::move(json));
-      for (const Proof& next : std::views::reverse(proof.subproofs)) pending.push_back(&next);
+      for (const Proof& next : boost::adaptors::reverse(proof.subproofs)) pending.push_back(&next);
     }
     return inferences;
   }

@@ -1,8 +1,8 @@
 #include "prover/export/coq/script.hpp"
 
-#include <ranges>
 #include <utility>
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <fmt/format.h>
 
 #include "prover/export/coq/steps.hpp"
@@ -258,7 +258,7 @@ void Script::write(State state, const Use& use, const Proof& proof, std::span<co
   }
   line(fmt::format("assert ({} : {}).", add_fact(state, instance), printer_.rule(instance)));
   in_braces([&] {
-    for (const Rule& premise : std::views::reverse(discharged))
+    for (const Rule& premise : boost::adaptors::reverse(discharged))
       line(fmt::format("cut ({}).", printer_.rule(premise)));
     line(
         fmt::format("exact ({}{}).", count == 0 ? "" : "fun" + discharged_names + parameters + " => ", call));

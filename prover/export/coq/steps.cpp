@@ -1,7 +1,6 @@
 #include "prover/export/coq/steps.hpp"
 
-#include <ranges>
-
+#include <boost/range/adaptor/reversed.hpp>
 #include <fmt/format.h>
 
 #include "prover/export/coq/definitions.hpp"
@@ -165,7 +164,7 @@ void StepProver::equate(Term left, Term right, const Position& position, std::ve
   normalise(left, position, rewrites);
   std::vector<Rewrite> back;
   normalise(right, position, back);
-  for (const Rewrite& rewrite : std::views::reverse(back))
+  for (const Rewrite& rewrite : boost::adaptors::reverse(back))
     rewrites.push_back({rewrite.position, rewrite.to, rewrite.from, "symmetry; " + rewrite.tactic});
 }
 
