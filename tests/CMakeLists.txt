@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+set(TIEZIP_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "tiezip's cache during the tests")
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(tiezip_test_support STATIC ${support})
@@ -15,10 +16,17 @@ foreach(folder rewriter prover exec native workspace cli)
   if(sources)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE tiezip_test_support)
-    add_test(NAME ${folder} COMMAND ${folder}_tests)
-    set_tests_properties(${folder} PROPERTIES ENVIRONMENT TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+    add_test(NAME ${folder} COMMAND ${folder}_tests "~[heavy]~[.]")
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT TIEZIP_CACHE=${TIEZIP_TEST_CACHE})
   endif()
 endforeach()
+# These take many minutes under the sanitizers.
+foreach(folder exec workspace cli)
+  add_test(NAME ${folder}_heavy COMMAND ${folder}_tests "[heavy]")
+  set_tests_properties(${folder}_heavy PROPERTIES ENVIRONMENT TIEZIP_CACHE=${TIEZIP_TEST_CACHE})
+endforeach()
+# The longest start first, so that none runs on alone at the end.
+set_tests_properties(cli workspace PROPERTIES COST 100)
 if(TARGET tiezip_gui)
   file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp)
   add_executable(gui_tests ${sources})
@@ -29,7 +37,7 @@ if(TARGET tiezip_gui)
   add_test(NAME german_locale COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
   set_tests_properties(german_locale PROPERTIES FIXTURES_SETUP german)
   set_tests_properties(gui PROPERTIES FIXTURES_REQUIRED german ENVIRONMENT
-    "TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache;LOCPATH=${CMAKE_CURRENT_BINARY_DIR};LC_ALL=de_DE.UTF-8")
+    "TIEZIP_CACHE=${TIEZIP_TEST_CACHE};LOCPATH=${CMAKE_CURRENT_BINARY_DIR};LC_ALL=de_DE.UTF-8")
 endif()
 if(TARGET cli_tests)
   add_dependencies(cli_tests tiezip)
@@ -37,7 +45,7 @@ if(TARGET cli_tests)
 endif()
 
 add_test(NAME manual COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/manual_test.py)
-set_tests_properties(manual PROPERTIES ENVIRONMENT TIEZIP_CACHE=${PROJECT_BINARY_DIR}/test-cache
+set_tests_properties(manual PROPERTIES ENVIRONMENT TIEZIP_CACHE=${TIEZIP_TEST_CACHE}
   ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:tiezip>)
 
 # The threaded tests under ThreadSanitizer. Only the code that their threads run is compiled again, and takes

@@ -176,7 +176,7 @@ TEST_CASE("`eq` compares shared parts once", "[fp]") {
   }
 }
 
-TEST_CASE("deep objects and recursions work, and endless ones get a message", "[fp]") {
+TEST_CASE("deep objects and recursions work, and endless ones get a message", "[fp][heavy]") {
   const std::string deep = repeated("<", 300000) + repeated(">", 300000);
   CHECK(run_coral({"[eq, 1]", "-"}, "<" + deep + "," + deep + ">").out == "<*t*, " + deep + ">\n");
   const TempFolder folder;

@@ -70,7 +70,7 @@ TEST_CASE("a partial call is made only if it is needed, and once", "[partial]") 
   CHECK(spec.value_of("iterate ((*) 3) 4 [1, 2]") == "[81, 162]\n");
 }
 
-TEST_CASE("deep recursion gives its answer, and endless recursion meets the limit", "[partial]") {
+TEST_CASE("deep recursion gives its answer, and endless recursion meets the limit", "[partial][heavy]") {
   const PartialSpec spec;
   CHECK(spec.value_of("(depth 1000000, carry 1000000 0)") == "(1000000, 1000000)\n");
   for (const char* endless : {"bad 0", "doubling 1"}) {

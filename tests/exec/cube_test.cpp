@@ -135,7 +135,7 @@ TEST_CASE("evaluator, factors and cube agree on random families") {
   }
 }
 
-TEST_CASE("they agree on lists long enough to keep three threads at work", "[threads]") {
+TEST_CASE("they agree on lists long enough to keep three threads at work", "[threads][heavy]") {
   for (std::uint64_t seed = 100; seed < 108; ++seed) {
     const test::RandomFamily family = test::random_family(seed);
     INFO(family.source);

@@ -241,7 +241,7 @@ TEST_CASE("a plan that relabelling does not shorten stays as it is") {
   CHECK(relabel(plan).procedures == plan.procedures);
 }
 
-TEST_CASE("relabelling keeps the values of random compositions, and never adds a round") {
+TEST_CASE("relabelling keeps the values of random compositions, and never adds a round", "[heavy]") {
   std::mt19937_64 random(3);
   int shortened = 0;
   for (int trial = 0; trial < 40; ++trial) {
@@ -269,7 +269,7 @@ TEST_CASE("relabelling keeps the values of random compositions, and never adds a
   CHECK(shortened > 30);
 }
 
-TEST_CASE("random mixed families agree with the evaluator in under 4n rounds") {
+TEST_CASE("random mixed families agree with the evaluator in under 4n rounds", "[heavy]") {
   int routed = 0;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     const test::RandomFamily family = test::random_mixed_family(seed);

@@ -246,7 +246,7 @@ TEST_CASE("derived blocks keep the types, levels and names of their goals") {
       *SpecLoader(test::source_path("library")).load(test::source_path("tests/specs/derived.pwl")));
 }
 
-TEST_CASE("each theorem of the library is derived as a block that proves it") {
+TEST_CASE("each theorem of the library is derived as a block that proves it", "[heavy]") {
   for (const auto& file : std::filesystem::directory_iterator(test::source_path("library"))) {
     if (file.path().extension() != ".pwl") continue;
     CAPTURE(file.path());

@@ -307,7 +307,7 @@ Session after_random_move(const Session& session, std::mt19937& random) {
   return offers.empty() ? session : session.apply(spot.case_index, offers[below(offers.size())]);
 }
 
-TEST_CASE("a random walk reopens as it was saved, and proves nothing false", "[derivation]") {
+TEST_CASE("a random walk reopens as it was saved, and proves nothing false", "[derivation][heavy]") {
   const std::string definitions =
       kRev +
       "total [x] = x\ntotal (p >< q) = total p + total q\nsum = HDF (|) id sum sum pi0 pi1 (+) (+)\n"
@@ -332,7 +332,7 @@ TEST_CASE("a random walk reopens as it was saved, and proves nothing false", "[d
   if (!is_true) CHECK_THROWS_AS(finished(session), Error);
 }
 
-TEST_CASE("the library's proofs open and save", "[derivation]") {
+TEST_CASE("the library's proofs open and save", "[derivation][heavy]") {
   for (const auto& file : std::filesystem::directory_iterator(test::source_path("library"))) {
     if (file.path().extension() != ".pwl") continue;
     const auto spec = open_spec(file.path());
